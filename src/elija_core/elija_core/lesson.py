@@ -1,0 +1,133 @@
+"""Taking turns: what passes between Elija and its caregiver besides sound."""
+
+from __future__ import annotations
+
+import hashlib
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Protocol
+
+from elija_core.hearing import Heard
+from elija_core.motor import MotorPattern
+from elija_core.sound import Sound
+
+
+class Stage(IntEnum):
+    """The states of the executive."""
+
+    IDLE = 0
+    DISCOVER = 1
+    CLUSTER = 2
+    RECOMBINE = 3
+    BABBLE = 4
+    LEARN_WORDS = 5
+    NAME = 6
+
+
+@dataclass(frozen=True)
+class State:
+    """Where the executive is: ``done`` of ``total`` pieces of work in a step of its course."""
+
+    stage: Stage
+    step: str
+    done: int
+    total: int
+
+
+class TurnKind(IntEnum):
+    """What Elija is doing, as a caregiver would see from where it looks."""
+
+    QUIET = 0
+    """It listens to the room, and no one speaks."""
+    BABBLE = 1
+    """It makes a sound with no object in view. She says back what she heard, or nothing."""
+    ASK = 2
+    """It waits for a word: for the cue's object again or, if that is empty, for a new one."""
+    TRY = 3
+    """It says the word for the cue's object, and waits for her verdict."""
+
+
+@dataclass(frozen=True)
+class Cue:
+    """The start of a turn. It tells the caregiver nothing of how a sound was made."""
+
+    turn: int
+    """Counts every turn that this memory has had; a simulated caregiver seeds herself with it."""
+    kind: TurnKind
+    object_id: str
+    objects_met: int
+    """How many objects Elija has been shown, so that she can go on where she left off."""
+
+
+class Signal(IntEnum):
+    """What the caregiver can convey without speaking."""
+
+    NONE = 0
+    SHOW = 1
+    """She holds up an object and is about to name it."""
+    FINISH = 2
+    """She has no more objects."""
+    ACCEPT = 3
+    REJECT = 4
+    AGAIN = 5
+    """She rejects the try, and wants to say the word again."""
+    SKIP = 6
+    """She rejects the try, and moves on."""
+
+
+@dataclass(frozen=True)
+class Gesture:
+    """Her reply to an ``ASK`` or ``TRY`` cue; ``object_id`` is set with ``SHOW``."""
+
+    turn: int
+    signal: Signal
+    object_id: str
+
+
+def object_id_of(name: str) -> str:
+    """The opaque id under which Elija knows a named object. It carries no spelling."""
+    canonical = unicodedata.normalize("NFC", " ".join(name.split())).casefold()
+    return hashlib.sha256(canonical.encode()).hexdigest()[:16]
+
+
+class Room(Protocol):
+    """The executive's side of a conversation, whether the caregiver is a person or simulated."""
+
+    def rehearse(self, patterns: Sequence[MotorPattern]) -> None:
+        """Have these rendered in one batch, because they are the next to be spoken."""
+        ...
+
+    def begin(self, cue: Cue, pattern: MotorPattern | None) -> float:
+        """Start a turn, saying the pattern aloud if there is one.
+
+        Returns the time on the microphone's clock at which Elija's own voice has died away.
+        """
+        ...
+
+    def gesture(self) -> Gesture:
+        """Wait for her gesture in this turn. Only ``ASK`` and ``TRY`` turns have one."""
+        ...
+
+    def listen(self, until_s: float) -> Heard:
+        """Wait for the segmenter's next report. Elija means to listen until ``until_s``."""
+        ...
+
+
+class Caregiver(Protocol):
+    """A simulated caregiver, with the air between her and Elija's microphone."""
+
+    def respond(self, cue: Cue, voice: Sound) -> Gesture:
+        """Hear Elija's sound (empty if it made none) and decide what to do and say.
+
+        The outcome depends on her settings, the cue and the sound alone.
+        """
+        ...
+
+    def air(self, until_s: float) -> Sound:
+        """The microphone's next block: never empty, and ending no later than needed.
+
+        It runs to ``until_s`` or, if sooner, to the end of the pause after what she says.
+        """
+        ...

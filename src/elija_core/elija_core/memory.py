@@ -1,0 +1,103 @@
+"""What Elija remembers."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from elija_core.lesson import Signal, TurnKind
+from elija_core.motor import MotorPattern
+from elija_core.sound import Sound
+
+NO_ACTION = -1
+"""Stands for an action id where Elija said nothing."""
+
+
+@dataclass(frozen=True, eq=False)
+class Action:
+    """An entry of the motor lexicon."""
+
+    id: int
+    shape: str
+    """A letter for each target, after the attention that found it.
+
+    V was found by attending to low frequencies, F to high ones, C to touch, and N to touch
+    with the nose open.
+    """
+    pattern: MotorPattern
+    parts: tuple[int, ...]
+    """For a combination, the id of the one-target action behind each target; otherwise empty."""
+    value: float
+    """The reward that it earned."""
+    kept: bool
+    """Whether it is in the repertoire. What is pruned or unanswered stays on record."""
+
+
+@dataclass(frozen=True, eq=False)
+class Turn:
+    """One exchange. ``heard`` is the caregiver's raw audio, empty if she said nothing."""
+
+    index: int
+    kind: TurnKind
+    action: int
+    object_id: str
+    heard: Sound
+    signal: Signal
+    seconds: float
+    """The audio time that the turn took."""
+
+
+@dataclass(frozen=True)
+class Association:
+    """Ties what she said in a turn to an action, with the evidence for and against."""
+
+    turn: int
+    action: int
+    category: int
+    """The cluster of her answers that this one is in."""
+    confirmed: float
+    refuted: float
+
+
+@dataclass(frozen=True)
+class Word:
+    """An entry of the word lexicon: an object, her name for it and Elija's latest try."""
+
+    object_id: str
+    turn: int
+    """The turn in which she last said it."""
+    action: int
+    accepted: bool
+
+
+@dataclass(frozen=True)
+class Note:
+    """A named JSON document, such as the settings or the progress of the course."""
+
+    key: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Change:
+    """Records to store together. Each replaces any with its key, but a turn is never replaced."""
+
+    actions: tuple[Action, ...] = ()
+    turns: tuple[Turn, ...] = ()
+    associations: tuple[Association, ...] = ()
+    words: tuple[Word, ...] = ()
+    notes: tuple[Note, ...] = ()
+
+
+class Memory(Protocol):
+    def commit(self, change: Change) -> None:
+        """Store all of the change or none of it."""
+        ...
+
+    def recall(self) -> Change:
+        """Everything but her audio: turns come with ``heard`` empty. Words are in order met."""
+        ...
+
+    def sounds(self, turns: tuple[int, ...]) -> list[Sound]:
+        """What she said in these turns."""
+        ...

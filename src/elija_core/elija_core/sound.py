@@ -1,0 +1,29 @@
+"""Sound as a value."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+Ints = NDArray[np.int32]
+
+MICROPHONE_RATE_HZ = 16_000
+"""The rate at which Elija hears the room and stores what the caregiver says."""
+
+
+@dataclass(frozen=True, eq=False)
+class Sound:
+    """Mono audio: ``samples`` has shape (n,), and full scale is -1 to 1."""
+
+    samples: Floats
+    rate_hz: int
+
+    @property
+    def seconds(self) -> float:
+        return len(self.samples) / self.rate_hz
+
+
+NO_SOUND = Sound(np.zeros(0, np.float32), MICROPHONE_RATE_HZ)
