@@ -1,0 +1,19 @@
+"""Fixtures for every package's tests."""
+
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("elija", derandomize=True, deadline=None, database=None, max_examples=30)
+settings.load_profile("elija")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of recordings and reference data that can't be shipped with the project."""
+    folder = Path(os.environ.get("ELIJA_DATA", Path(__file__).parent.parent / "shared"))
+    if not (folder / "speech").is_dir():
+        pytest.skip("needs the reference data in ../shared or $ELIJA_DATA")
+    return folder
