@@ -1,0 +1,3 @@
+from elija_bringup.cli import main
+
+raise SystemExit(main())
