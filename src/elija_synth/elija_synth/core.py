@@ -1,0 +1,108 @@
+"""The synthesiser: Maeda's articulatory model, sounded in the time domain."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from elija_core.motor import MotorPattern, MotorSpace, Utterance
+from elija_core.sound import Floats, Sound
+from elija_synth import _kernel
+from elija_synth.anatomy import SAMPLE_RATE_HZ, build_anatomy, pharynx_and_mouth_scale
+from elija_synth.formants import formants_hz
+from elija_synth.gestures import gestural_score
+from elija_synth.parameters import check_patterns, motor_space
+from elija_synth.score import Score, plain_score
+from elija_synth.settings import SynthSettings
+
+_MODEL = "maeda-1"
+"""Goes up whenever a pattern would sound different, since memories are tied to it."""
+
+_MAX_CHUNK = 256
+
+
+@dataclass(frozen=True, eq=False)
+class TractShape:
+    """A held posture, glottis to lips. In the contours, x points backwards and y up."""
+
+    areas_cm2: Floats
+    """(29,)"""
+    lengths_cm: Floats
+    """(29,)"""
+    inner_cm: Floats
+    """(29, 2): the midsagittal contour of the tongue and the lower lip."""
+    outer_cm: Floats
+    """(29, 2): that of the throat's back wall, the palate and the upper lip."""
+
+
+class MaedaSynthesiser:
+    """Performs motor patterns, many at a time. It keeps no state between calls.
+
+    >>> synth = MaedaSynthesiser(SynthSettings())
+    >>> [vowel] = synth.render([MotorPattern.of(synth.motor_space().rest, 0.3)])
+    >>> vowel.sound.seconds, vowel.touch.shape
+    (0.38, (38, 6))
+    """
+
+    Settings = SynthSettings
+
+    def __init__(self, settings: SynthSettings) -> None:
+        self._settings = settings
+        self._body = build_anatomy(settings)
+        audible = settings.model_dump(exclude={"threads"})
+        identity = " ".join([_MODEL, *(f"{name}={value}" for name, value in audible.items())])
+        self._space = motor_space(identity, settings.extended)
+
+    def motor_space(self) -> MotorSpace:
+        return self._space
+
+    def render(self, patterns: Sequence[MotorPattern]) -> list[Utterance]:
+        """Perform each pattern. A sound lasts ``TAIL_MS`` longer than its pattern."""
+        check_patterns(patterns, self._space.names)
+        # Patterns that share a SIMD vector all cost as much as the longest of them.
+        order = np.argsort([-pattern.seconds for pattern in patterns])
+        threads, lanes = self._settings.threads, _kernel.lanes()
+        size = int(np.clip(len(order) // (4 * threads * lanes) * lanes, lanes, _MAX_CHUNK))
+        chunks = [[patterns[i] for i in order[at : at + size]] for at in range(0, len(order), size)]
+        if threads == 1 or len(chunks) < 2:
+            performed = list(map(self._perform, chunks))
+        else:
+            with ThreadPoolExecutor(threads) as pool:
+                performed = list(pool.map(self._perform, chunks))
+        utterances = [utterance for chunk in performed for utterance in chunk]
+        return [utterances[i] for i in np.argsort(order)]
+
+    def shape(self, posture: ArrayLike) -> TractShape:
+        """The tract that holds this posture, such as a target or a frame of a trajectory."""
+        [outline] = _kernel.outline(self._body, self._position(posture)[None])
+        stretch = np.array(pharynx_and_mouth_scale(self._settings)[::-1], np.float32)
+        inner, outer = outline["inner"] * stretch, outline["outer"] * stretch
+        return TractShape(outline["areas"], outline["lengths"], inner, outer)
+
+    def formants_hz(self, posture: ArrayLike) -> list[float]:
+        """The first four resonances of the simulated tract, with the glottis shut."""
+        shape = self.shape(posture)
+        return formants_hz(self._body, shape.areas_cm2, shape.lengths_cm, self._position(posture))
+
+    def _position(self, posture: ArrayLike) -> Floats:
+        pattern = MotorPattern.of([posture], 1)
+        check_patterns([pattern], self._space.names)
+        position: Floats = self._score([pattern]).positions[0]
+        return position
+
+    def _score(self, patterns: Sequence[MotorPattern]) -> Score:
+        if self._settings.extended:
+            return gestural_score(patterns)
+        return plain_score(patterns, self._body)
+
+    def _perform(self, patterns: Sequence[MotorPattern]) -> list[Utterance]:
+        score = self._score(patterns)
+        results = _kernel.perform(
+            self._body, score.moves, score.rows.tolist(), score.frames.tolist()
+        )
+        return [
+            Utterance(Sound(samples, SAMPLE_RATE_HZ), touch, trajectory)
+            for samples, touch, trajectory in results
+        ]

@@ -1,0 +1,158 @@
+"""The extended body's coordination: constrictions ride on a flow of vowels (Öhman, 1966).
+
+Nothing here knows a speech sound. The rules are about organs: each has its own speed, sets off
+early enough to arrive when its target starts, and drags its neighbours along.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from elija_core.motor import MotorPattern
+from elija_core.sound import Floats
+from elija_synth.parameters import Parameter
+from elija_synth.score import (
+    MAEDA,
+    RELEASE_BETA,
+    Channel,
+    Score,
+    loudness_of,
+    ramp,
+    spread_of,
+)
+
+# What a gesture asks of Maeda's seven parameters, and how firmly (0 leaves one to the vowel).
+#                      jaw  position shape apex  height protrusion larynx
+_SYNERGIES = {
+    "lips": np.float32([[0.1, 0.15, 0.0, -0.2, -0.15, 0.1, 0], [0.5, 0.2, 0.1, 0.2, 0.5, 0.2, 0]]),
+    "back": np.float32([[0.0, 0.0, 0.7, -0.4, 0.1, 0.0, 0], [0.5, 0.3, 0.7, 0.6, 0.3, 0.1, 0]]),
+    "tip": np.float32([[0.2, -0.25, -0.1, 0.1, 0.2, -0.1, 0], [0.8, 0.7, 0.7, 0.8, 0.6, 0.5, 0]]),
+    "lateral": np.float32([[-0.2, 0.6, -0.3, 0.5, 0.2, -0.2, 0], [0.8, 0.8, 0.8, 0.8, 0.5, 0.5, 0]]),
+    "curl": np.float32([[0.0, 0.4, -0.3, 0.3, -0.15, 0.4, 0], [0.9, 0.9, 0.9, 0.9, 0.9, 0.9, 0.8]]),
+    "blade": np.float32([[0.2, -0.4, 0.1, 0.0, 0.25, 0.4, 0], [0.9, 0.9, 0.9, 0.9, 0.9, 0.9, 0]]),
+}
+_OWN_SHARE = 0.15
+"""How much of its own tongue and lip shape a constricted or voiceless target keeps."""
+
+_GROOVE_CM2 = 0.12
+_LATERAL_CM2 = 0.4
+
+
+class Gestures:
+    """How far each target calls on each organ, from 0 to 1."""
+
+    def __init__(self, targets: Floats) -> None:
+        extras = ramp(targets[:, Parameter.TIP :], 0.25, 0.45)
+        self.tip, self.back, self.curl, self.groove, self.lateral = extras.T
+        self.lips = ramp(targets[:, Parameter.LIP_HEIGHT], -0.5, -0.65)
+        self.nasal = ramp(targets[:, Parameter.NASALITY], 0.2, 0.45)
+        self.spread = spread_of(targets)
+        self.closer = np.maximum(self.lips, np.maximum(self.tip, self.back))
+        self.sides = self.tip * self.lateral * (1 - self.groove)
+
+        self.voiceless = self.spread > 0.5
+        self.constricted = self.closer > 0.5
+        self.obstructed = self.constricted & (self.nasal < 0.5) & (self.sides < 0.5)
+        self.fricative = self.obstructed & (self.groove > 0.5)
+        self.stop = self.obstructed & ~self.fricative
+
+
+def gestural_score(patterns: Sequence[MotorPattern]) -> Score:
+    score = Score(patterns)
+    gestures = Gestures(score.targets)
+    _move_body(score, gestures)
+    _move_closers(score, gestures)
+    _move_larynx(score, gestures)
+    _move_velum(score, gestures)
+    return score
+
+
+def _move_body(score: Score, g: Gestures) -> None:
+    """Under a constriction or a breath, the tongue and lips make ready for the nearest vowel."""
+    own = score.targets[:, MAEDA]
+    vowels = _pull(own, "curl", g.curl * (1 - g.closer))
+    vowel = score.nearest(~g.constricted & ~g.voiceless)
+    yielding = (1 - _OWN_SHARE) * np.maximum(g.closer, g.spread)
+    body = vowels + yielding[:, None] * (vowels[vowel] - vowels)
+    body = _pull(body, "lips", g.lips)
+    body = _pull(body, "back", g.back)
+    body = _pull(body, "tip", g.tip * (1 - g.sides))
+    body = _pull(body, "lateral", g.sides)
+    body = _pull(body, "blade", g.tip * g.curl)
+    # The tongue stays with a closure until its release, and then glides to the vowel.
+    lead = np.where(score.before(g.constricted), 15 + score.before(_early_release(score, g)), 35)
+    score.move(MAEDA, body, 1.2 * score.betas, np.where(g.constricted, 55, lead))
+
+    carried = g.curl[vowel] * np.maximum(g.lips, g.back) * (vowel == score.row + 1)
+    curl = np.maximum(g.curl * (1 - g.closer + 0.5 * g.tip), carried)
+    score.move(Channel.CURL, curl, 1.2 * score.betas, np.where(g.constricted, 45, lead))
+
+
+def _pull(body: Floats, synergy: str, strength: Floats) -> Floats:
+    goal, firmness = _SYNERGIES[synergy]
+    return body + strength[:, None] * firmness * (goal - body)
+
+
+def _early_release(score: Score, g: Gestures) -> Floats:
+    """A voiceless stop opens this many ms before the voice is due, unless friction led into it."""
+    aspirated = g.stop & g.voiceless & ~score.before(g.fricative & g.voiceless)
+    aspirated &= ~score.after(g.obstructed)
+    share = np.where(score.row == score.first_row, 0.55, 0.35)
+    return np.minimum(share * score.duration_ms, 50) * aspirated
+
+
+def _move_closers(score: Score, g: Gestures) -> None:
+    was_stop, was_voiceless = score.before(g.stop), score.before(g.voiceless)
+    opens_at_end = score.is_tail & g.stop
+    early = score.before(_early_release(score, g))
+    # Each closer, with its stiffness as it leaves a voiced closure and a voiceless one.
+    for channel, goal, voiced_beta, voiceless_beta in (
+        (Channel.LIPS, g.lips, RELEASE_BETA, 120),
+        (Channel.TIP, g.tip, 110, 60),
+        (Channel.BACK, g.back, 65, 45),
+    ):
+        goal = np.where(opens_at_end, 0, goal)
+        closing = goal > score.before(goal)
+        release_beta = np.where(was_voiceless & was_stop, voiceless_beta, voiced_beta)
+        release_beta = np.where(score.before(g.fricative), 70, release_beta)
+        beta = np.where(closing, 80, release_beta)
+        # One stop is heard to open before the next closer arrives.
+        arrival = np.where(was_stop & g.obstructed, 25, 42)
+        lead = np.where(closing, arrival, 650 / release_beta + np.where(opens_at_end, 15, early))
+        score.move(channel, goal, beta, lead)
+
+    gap = _GROOVE_CM2 * g.groove
+    for channel, closer, goal in (
+        (Channel.LIP_GAP, g.lips, gap),
+        (Channel.BACK_GAP, g.back, gap),
+        (Channel.TIP_GAP, g.tip, gap + _LATERAL_CM2 * g.lateral * (1 - g.groove)),
+        (Channel.LATERAL, g.tip, g.lateral * (1 - g.groove)),
+        (Channel.TIP_RETRACTION, g.tip, g.curl),
+        (Channel.SIBILANCE, g.tip, (0.6 + 0.4 * g.groove) * (1 - 0.9 * g.lateral)),
+    ):
+        # A closer takes its form on the way in, and keeps it on the way out.
+        lead = np.where(score.before(closer) > 0.5, 12, 42)
+        score.move(channel, goal, 200 * (closer > 0), lead)
+
+
+def _move_larynx(score: Score, g: Gestures) -> None:
+    # A little spreading gives a voiced fricative the flow that it needs.
+    spread = np.maximum(g.spread, 0.25 * g.fricative)
+    spread = np.where(score.is_tail & g.stop, np.maximum(spread, 0.3), spread)
+    opening = spread > score.before(spread)
+    aspirated = score.before(_early_release(score, g)) > 0
+    lead = np.where(opening, 22, np.where(aspirated, 10, 28))
+    score.move(Channel.SPREAD, spread, 90, lead)
+    score.move(Channel.LOUDNESS, loudness_of(score.targets), score.betas, 30)
+    score.move(Channel.PITCH, score.targets[:, Parameter.PITCH], 0.5 * score.betas, 30)
+    fading = np.where(g.obstructed, 60, 40)
+    lead = np.where(g.stop, -15, np.where(g.fricative, 10, 45))
+    score.move(Channel.BREATH, ~score.is_tail, np.where(score.is_tail, fading, 130), lead)
+
+
+def _move_velum(score: Score, g: Gestures) -> None:
+    """The velum is slow and sets off early, except where an obstruent needs the nose shut."""
+    opening = g.nasal > score.before(g.nasal)
+    hurried = np.where(opening, score.before(g.obstructed), g.obstructed)
+    lead = np.where(opening, np.where(hurried, 10, 70), np.where(hurried, 40, 5))
+    score.move(Channel.VELUM, 1.2 * g.nasal, np.where(hurried, 130, 50), lead)
