@@ -1,0 +1,87 @@
+"""Putting a folder's clips before the judges."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from urllib.parse import unquote
+
+from tqdm import tqdm
+
+from elija_bringup.folders import Folder, replace_text
+from elija_bringup.word_lists import distinct, tidy
+from elija_core.audio_files import read_sound
+from elija_core.lesson import object_id_of
+from elija_core.sound import Floats, Sound
+from elija_evaluation.clips import MAX_SECONDS
+from elija_evaluation.verdicts import Evaluation, Opinion, Verdict
+
+
+def evaluate(
+    path: Path | str,
+    candidates: Sequence[str] | None = None,
+    *,
+    language: str | None = None,
+    quick: bool = False,
+    second_opinion: bool = False,
+    model: str | None = None,
+) -> Evaluation:
+    """Judge ``path/words/<word>.wav``, and unless ``quick`` save the result in the folder.
+
+    The candidates and the language default to the run's own or, in a folder that `learn` did not
+    write, to the clips' names and English.
+    """
+    folder = Folder(Path(path))
+    files = {unquote(file.stem): file for file in sorted(folder.clips.glob("*.wav"))}
+    if not files:
+        raise ValueError(f"{folder.clips} has no .wav files to judge")
+    files = {unicodedata.normalize("NFC", word): file for word, file in files.items()}
+    recipe = folder.read_recipe() if folder.recipe.exists() else None
+    words = distinct(recipe.words if recipe else files)
+    language = language or (recipe.language if recipe else "en")
+    if second_opinion and language != "en":
+        raise ValueError("the second opinion's model knows only English")
+    choices = distinct(tidy(candidates or words))
+    by_object = {object_id_of(choice): choice for choice in choices}
+    clips = {}
+    for word in words:
+        if object_id_of(word) not in by_object:
+            raise ValueError(f"{word!r} is not among the candidates")
+        if word in files:
+            sound = read_sound(files[word], max_seconds=MAX_SECONDS, allow_silent=True)
+            clips[by_object[object_id_of(word)]] = sound
+    fingerprint = folder.fingerprint()
+
+    try:
+        import transformers
+
+        from elija_evaluation import judge
+        from elija_evaluation import second_opinion as ctc
+    except ModuleNotFoundError as error:
+        raise ValueError(f"the judge needs {error.name}, which `make setup` installs") from error
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+
+    def verdicts(scores: Callable[[Sound], Floats], label: str) -> list[Verdict]:
+        bar = tqdm(clips.items(), label, unit="clip", disable=None)
+        return [Verdict.of(word, choices, scores(sound)) for word, sound in bar]
+
+    model = model or judge.MODEL
+    whisper = judge.Judge(choices, language, quick=quick, model=model)
+    second = ctc.CtcJudge(whisper.spellings) if second_opinion else None
+    evaluation = Evaluation(
+        model=model,
+        verdicts=verdicts(whisper.scores, "judging"),
+        words=len(words),
+        candidates=len(choices),
+        language=language,
+        quick=quick,
+        fingerprint=fingerprint,
+    )
+    if second:
+        found = verdicts(second.scores, "second opinion")
+        evaluation.second_opinion = Opinion(model=ctc.MODEL, verdicts=found)
+    if not quick:
+        replace_text(folder.evaluation, evaluation.model_dump_json(indent=2))
+    return evaluation
