@@ -32,7 +32,7 @@ inline Floats gestured_gap(Floats gap, int r, const Floats* at) {
     const Floats bunch = at[kCurl] * hump(point - 19.5f, 0.5f, 4, 2);
     const Floats hollow = at[kCurl] * hump(point - 23, 1, 2, 2);
     gap += bunch * (0.27f - gap) + hollow * at_least(1.5f - gap, 0);
-    const Floats tip = 23.5f - 2.5f * at[kTipRetraction];
+    const Floats tip = 23.2f - 2.0f * at[kTipRetraction];
     gap *= at_least(1 - kPress * at[kTip] * hump(point - tip, 0.8f, 4, 1.2f), 0);
   }
   if (r >= 8) {
@@ -115,7 +115,7 @@ inline void find_shape(const Anatomy& body, const Floats* at, Shape& shape) {
 
 // Touch at each place: 1 at contact, and 0 once the gap is as wide as a close vowel's.
 inline void feel(const Anatomy& body, const Floats* at, const Shape& shape, Floats* touch) {
-  constexpr int kFirstSection[kPlaces + 1] = {0, 14, 21, 22, 24, 27, kSections};
+  constexpr int kFirstSection[kPlaces + 1] = {0, 14, 20, 22, 24, 27, kSections};
   constexpr float kFeltArea = 0.25f;
   for (int place = 0; place < kPlaces; ++place) {
     Floats narrowest = splat(kFeltArea);

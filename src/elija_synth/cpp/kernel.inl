@@ -50,14 +50,14 @@ struct Speaker {
       const float noise = white.next();
       dull += 0.3f * (noise - dull);
       duller += 0.4f * (dull - duller);
-      breath += 0.15f * (white.next() - breath);
+      breath += 0.1f * (white.next() - breath);
       // Voicing pulses the flow, and so the noise.
       const Floats pulsing = 1 + (larynx.folds - 0.6f) * larynx.swing / (larynx.swing + larynx.leak + 1e-6f);
       const Floats shut = tract.begin_step(pulsing * duller, pulsing * (noise - dull));
       const Floats flow = larynx.flow(body, shut, tract.impedance);
       const Floats pressure = shut + tract.impedance * flow * (1 + larynx.aspiration * breath);
       const Tract::Outflow out = tract.end_step(pressure);
-      outflow[kTaps + step] = out.lips + out.nostrils + 0.5f * out.throat;
+      outflow[kTaps + step] = out.lips + out.nostrils + 1.3f * out.throat;
       pressure_sum += pressure;
     }
     mean_pressure[0] += 0.3f * (pressure_sum * (1.f / kStepsPerFrame) - mean_pressure[0]);

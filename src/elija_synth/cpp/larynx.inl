@@ -32,7 +32,7 @@ struct Larynx {
     leak_step = (size * (0.002f + 0.26f * spread) - leak) * (1.f / kStepsPerFrame);
     per_open_phase = 1 / (0.55f + 0.35f * softness);
     closing = 1 / (2.f + 20 * softness);  // the LF return phase, as a one-pole filter
-    aspiration = 0.01f + 0.05f * spread;
+    aspiration = 0.015f + 0.035f * spread;
   }
 
   // The flow u that solves  lungs - shut - impedance u = k u |u| / area^2.

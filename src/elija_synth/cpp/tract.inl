@@ -92,14 +92,14 @@ struct Tract {
       } else if (i >= 22) {
         front += source;
       } else {
-        rustle[i + 3] += 0.25f * source;
+        rustle[i + 3] += 0.6f * source;
       }
     }
-    rustle[kTeethBranch] += 0.02f * front;
-    rustle[kSections - 1] += 0.25f * lips;
+    rustle[kTeethBranch] += 0.08f * front;
+    rustle[kSections - 1] += 0.6f * lips * ramp(at[kLipGap], 0.17f, 0);
     for (int i = kFirstNoisy; i < kSections; ++i) rustle[i] *= mouth.conductance[i];
-    hiss_at_teeth = 0.1f * front * at[kSibilance] * mouth.conductance[kTeethBranch];
-    hiss_at_lips = 0.1f * lips * ramp(at[kLipGap], 0, 0.1f) * mouth.conductance[kSections - 1];
+    hiss_at_teeth = 0.8f * front * at[kSibilance] * mouth.conductance[kTeethBranch];
+    hiss_at_lips = 0.25f * lips * ramp(at[kLipGap], 0, 0.1f) * mouth.conductance[kSections - 1];
   }
 
   // Starts a step with these two noises. Returns the pressure above a shut glottis; a flow u

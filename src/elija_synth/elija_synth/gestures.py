@@ -81,11 +81,14 @@ def _move_body(score: Score, g: Gestures) -> None:
     body = _pull(body, "blade", g.tip * g.curl)
     # The tongue stays with a closure until its release, and then glides to the vowel.
     lead = np.where(score.before(g.constricted), 15 + score.before(_early_release(score, g)), 35)
-    score.move(MAEDA, body, 1.2 * score.betas, np.where(g.constricted, 55, lead))
+    gliding = ~g.constricted & ~score.before(g.constricted)
+    betas = score.betas * np.where(gliding, 0.7, 1.1)
+    lead = np.where(gliding, 50, lead)
+    score.move(MAEDA, body, betas, np.where(g.constricted, 60, lead))
 
     carried = g.curl[vowel] * np.maximum(g.lips, g.back) * (vowel == score.row + 1)
     curl = np.maximum(g.curl * (1 - g.closer + 0.5 * g.tip), carried)
-    score.move(Channel.CURL, curl, 1.2 * score.betas, np.where(g.constricted, 45, lead))
+    score.move(Channel.CURL, curl, betas, np.where(g.constricted, 45, lead))
 
 
 def _pull(body: Floats, synergy: str, strength: Floats) -> Floats:
@@ -115,9 +118,9 @@ def _move_closers(score: Score, g: Gestures) -> None:
         closing = goal > score.before(goal)
         release_beta = np.where(was_voiceless & was_stop, voiceless_beta, voiced_beta)
         release_beta = np.where(score.before(g.fricative), 70, release_beta)
-        beta = np.where(closing, 80, release_beta)
+        beta = np.where(closing, np.where(score.before(g.constricted), 85, 62), release_beta)
         # One stop is heard to open before the next closer arrives.
-        arrival = np.where(was_stop & g.obstructed, 25, 42)
+        arrival = np.where(was_stop & g.obstructed, 25, np.where(score.before(g.constricted), 42, 55))
         lead = np.where(closing, arrival, 650 / release_beta + np.where(opens_at_end, 15, early))
         score.move(channel, goal, beta, lead)
 
@@ -131,7 +134,7 @@ def _move_closers(score: Score, g: Gestures) -> None:
         (Channel.SIBILANCE, g.tip, (0.6 + 0.4 * g.groove) * (1 - 0.9 * g.lateral)),
     ):
         # A closer takes its form on the way in, and keeps it on the way out.
-        lead = np.where(score.before(closer) > 0.5, 12, 42)
+        lead = np.where(score.before(closer) > 0.5, 12, 55)
         score.move(channel, goal, 200 * (closer > 0), lead)
 
 
