@@ -1,0 +1,1 @@
+"""The simulated caregiver: part of the world, not of Elija."""

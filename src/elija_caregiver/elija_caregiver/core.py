@@ -1,0 +1,107 @@
+"""The simulated caregiver: what she does in each kind of turn."""
+
+from __future__ import annotations
+
+import numpy as np
+from pydantic import Field
+
+from elija_caregiver.air import Air
+from elija_caregiver.ear import Ear
+from elija_caregiver.espeak import Manner
+from elija_caregiver.languages import language_named
+from elija_caregiver.mouth import Mouth
+from elija_caregiver.phones import Word, mismatch, unlikeness
+from elija_core.lesson import Cue, Gesture, Signal, TurnKind, object_id_of
+from elija_core.settings import Settings
+from elija_core.sound import Sound
+
+_LEAST_CLARITY = 0.35
+"""Below this, a sound is not like her language."""
+_LONGEST_ECHO = 14
+"""In phones."""
+_AGAIN_RATE = 0.2
+_LAXEST_MISMATCH = 0.6
+
+
+class CaregiverSettings(Settings):
+    words: tuple[str, ...] = ()
+    """The names of the objects that she shows, in order, as a word list has them."""
+    language: str = "en"
+    """Her language: en, fr or de."""
+    voice: str = "f5"
+    """An espeak-ng variant (f5), or a voice of her language with or without one (en-us+m3)."""
+    seed: int = Field(0, ge=0)
+    """Seeds her room, the variation in her speech and her lapses."""
+    response_rate: float = Field(0.92, ge=0, le=1)
+    """The share that she answers of the sounds that are like her language."""
+    strictness: float = Field(0.6, ge=0, le=1)
+    """At 1 she accepts a try only if she hears every phone of the word; at 0, if she hears 40%."""
+    error_rate: float = Field(0.0, ge=0, le=1)
+    """The share of her echoes with a slip in one phone, and of her verdicts that are reversed."""
+
+
+class SimulatedCaregiver:
+    Settings = CaregiverSettings
+
+    def __init__(self, settings: CaregiverSettings) -> None:
+        self._settings = settings
+        self._language = language_named(settings.language)
+        self._mouth = Mouth(self._language, settings.voice)
+        self._ear = Ear(self._language)
+        self._air = Air(np.random.default_rng(settings.seed))
+        self._objects = [object_id_of(entry) for entry in settings.words]
+        self._words = dict(zip(self._objects, self._mouth.pronounce(settings.words), strict=True))
+
+    def respond(self, cue: Cue, voice: Sound) -> Gesture:
+        rng = np.random.default_rng([self._settings.seed, cue.turn, 1])
+        signal, object_id, word = Signal.NONE, "", None
+        if cue.kind == TurnKind.BABBLE:
+            word = self._echo(voice, rng)
+        elif cue.kind == TurnKind.TRY:
+            signal = self._verdict(voice, self._word_for(cue.object_id), rng)
+        elif cue.kind == TurnKind.ASK and (cue.object_id or cue.objects_met < len(self._objects)):
+            signal, object_id = Signal.SHOW, cue.object_id or self._objects[cue.objects_met]
+            word = self._word_for(object_id)
+        elif cue.kind == TurnKind.ASK:
+            signal = Signal.FINISH
+        speech = self._mouth.say(word, _manner(rng)) if word else None
+        self._air.begin(voice.seconds, speech, rng)
+        return Gesture(cue.turn, signal, object_id)
+
+    def air(self, until_s: float) -> Sound:
+        return self._air.block(until_s)
+
+    def _word_for(self, object_id: str) -> Word:
+        if object_id not in self._words:
+            raise ValueError(f"the caregiver's word list has no object {object_id!r}")
+        return self._words[object_id]
+
+    def _echo(self, voice: Sound, rng: np.random.Generator) -> Word | None:
+        if rng.random() >= self._settings.response_rate:
+            return None
+        heard = self._ear.hear(voice, rng)
+        if heard.clarity < _LEAST_CLARITY or len(heard.word.phones) > _LONGEST_ECHO:
+            return None
+        slips = rng.random() < self._settings.error_rate
+        return self._slip(heard.word, rng) if slips else heard.word
+
+    def _slip(self, word: Word, rng: np.random.Generator) -> Word:
+        """One phone gives way to one of the three most like it."""
+        phones = list(word.phones)
+        place = rng.integers(len(phones))
+        neighbours = sorted(self._language.phones, key=lambda p: unlikeness(p, phones[place]))
+        phones[place] = neighbours[rng.integers(1, 4)]
+        return Word(tuple(phones), word.stressed)
+
+    def _verdict(self, voice: Sound, wanted: Word, rng: np.random.Generator) -> Signal:
+        heard = self._ear.hear(voice, rng).word.phones
+        good = mismatch(heard, wanted.phones) <= _LAXEST_MISMATCH * (1 - self._settings.strictness)
+        if heard and good != (rng.random() < self._settings.error_rate):
+            return Signal.ACCEPT
+        return Signal.AGAIN if rng.random() < _AGAIN_RATE else Signal.REJECT
+
+
+def _manner(rng: np.random.Generator) -> Manner:
+    """Slow and clear, as to an infant, and never quite the same."""
+    rate, pitch, pitch_range = rng.integers((135, 44, 40), (160, 58, 60)).tolist()
+    return Manner(rate, pitch, pitch_range)

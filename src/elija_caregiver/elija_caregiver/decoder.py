@@ -1,0 +1,103 @@
+"""Viterbi decoding of phones, held to a language's syllables. There is no lexicon."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise, product
+
+import numpy as np
+
+from elija_caregiver.languages import Language
+from elija_caregiver.network import SILENCE, label
+from elija_caregiver.phones import FRICATIVES, NASALS, VOWELS
+from elija_core.sound import Floats
+
+# Costs in nats, against the frames' log probabilities.
+_PHONE, _CLUSTER, _HIATUS, _PAUSE = 3.0, 1.0, 3.0, 6.0
+
+Node = tuple[str, str]
+"""A phone, or "" for silence, and its role."""
+_BEFORE, _BETWEEN, _AFTER = ("", "before"), ("", "between"), ("", "after")
+
+
+@dataclass(frozen=True)
+class Span:
+    """A phone, its frames, and its mean probability in them."""
+
+    phone: str
+    start: int
+    end: int
+    probability: float
+
+
+class Decoder:
+    """Each phone is two states in a row, so it lasts at least two frames."""
+
+    def __init__(self, language: Language, costs: dict[tuple[Node, Node], float]) -> None:
+        nodes = sorted({node for link in costs for node in link})
+        states = [(node, half) for node in nodes for half in range(2 if node[0] else 1)]
+        index = {state: i for i, state in enumerate(states)}
+        self._phones = [phone for (phone, _), _ in states]
+        self._halves = np.array([half for _, half in states])
+        self._labels = np.array(
+            [label(language.phones.index(p), half) if p else SILENCE for (p, _), half in states]
+        )
+        self._moves = np.full((len(states), len(states)), -np.inf, np.float32)  # (to, from)
+        np.fill_diagonal(self._moves, 0)
+        second = np.flatnonzero(self._halves)
+        self._moves[second, second - 1] = 0
+        for (left, right), cost in costs.items():
+            self._moves[index[right, 0], index[left, int(bool(left[0]))]] = -cost
+        self._first, self._last = index[_BEFORE, 0], index[_AFTER, 0]
+
+    def decode(self, log_probabilities: Floats) -> list[Span]:
+        """The likeliest phones between silence at the first frame and silence at the last."""
+        fits = log_probabilities[:, self._labels]
+        scores = np.full_like(fits, -np.inf)
+        scores[0, self._first] = 0
+        for t in range(1, len(fits)):
+            scores[t] = (self._moves + scores[t - 1]).max(axis=1) + fits[t]
+        path = np.full(len(fits), self._last)
+        for t in range(len(fits) - 1, 0, -1):
+            path[t - 1] = (self._moves[path[t]] + scores[t - 1]).argmax()
+        starts = np.flatnonzero((path != np.roll(path, 1)) & (self._halves[path] == 0))
+        spans = []
+        for start, end in pairwise(starts.tolist()):
+            if phone := self._phones[path[start]]:
+                halves = np.exp(fits[start:end, path[start] : path[start] + 2])
+                spans.append(Span(phone, start, end, float(halves.sum(axis=1).mean())))
+        return spans
+
+
+def any_syllables(language: Language) -> Decoder:
+    """Hears any run of the language's syllables, one held consonant, or nothing."""
+    costs: dict[tuple[Node, Node], float] = {(_BEFORE, _AFTER): 0}
+
+    def link(lefts: Sequence[Node], rights: Sequence[Node], cost: float) -> None:
+        for left, right in product(lefts, rights):
+            costs[left, right] = cost + _PHONE * bool(right[0])
+
+    vowels = [(p, "nucleus") for p in language.phones if p in VOWELS]
+    onsets = [(c[0], "onset") for c in language.onsets if len(c) == 1]
+    codas = [(c[0], "coda") for c in language.codas if len(c) == 1]
+    held = [(p, "alone") for p in language.phones if p in FRICATIVES | NASALS]
+    link([_BEFORE, _BETWEEN], onsets + vowels, 0)
+    link([_BEFORE], held, 0)
+    link(onsets, vowels, 0)
+    link(vowels, onsets + codas, 0)
+    link(vowels, vowels, _HIATUS)
+    link(codas, onsets, _HIATUS)
+    link(codas, vowels, _CLUSTER)
+    link(vowels + codas, [_BETWEEN], _PAUSE)
+    link(vowels + codas + held, [_AFTER], 0)
+    for role, clusters in (("onset", language.onsets), ("coda", language.codas)):
+        for left, right in (pair for cluster in clusters for pair in pairwise(cluster)):
+            link([(left, role)], [(right, role)], _CLUSTER)
+    return Decoder(language, costs)
+
+
+def exactly(language: Language, phones: Sequence[str]) -> Decoder:
+    """Hears these phones, and so finds where they are."""
+    nodes = [_BEFORE, *((phone, str(i)) for i, phone in enumerate(phones)), _AFTER]
+    return Decoder(language, dict.fromkeys(pairwise(nodes), 0.0))
