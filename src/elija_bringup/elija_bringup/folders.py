@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+import fcntl
 import hashlib
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -66,6 +70,29 @@ class Folder:
         except ValidationError as error:
             raise ValueError(f"{self.recipe} is damaged: {error.errors()[0]['msg']}") from error
 
+    def earlier_recipe(self) -> Recipe | None:
+        """The recipe of the run in the folder, or None if a new run would overwrite nothing."""
+        if self.recipe.exists():
+            return self.read_recipe()
+        for path in (self.memory, self.summary, self.report, *self.clips.glob("*.wav")):
+            if path.exists():
+                raise ValueError(f"{path} exists, with no run.json to resume; give another --out")
+        return None
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """Make the folder if need be, and keep other runs out of it."""
+        self.path.mkdir(parents=True, exist_ok=True)
+        handle = os.open(self.path, os.O_RDONLY)
+        try:
+            try:
+                fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise ValueError(f"another `elija learn` is running in {self.path}") from None
+            yield
+        finally:
+            os.close(handle)
+
     def fingerprint(self) -> str:
         """A digest that changes when any clip does."""
         digest = hashlib.sha256()
@@ -74,8 +101,13 @@ class Folder:
         return digest.hexdigest()[:16]
 
 
-def replace_text(path: Path, text: str) -> None:
+def replace_file(path: Path, data: bytes) -> None:
     """Write a file so that a crash or a full disk leaves the old one whole."""
-    partial = path.with_name(f".{path.name}.partial")
-    partial.write_text(text, encoding="utf-8")
-    partial.replace(path)
+    partial = path.with_name(f".{os.getpid()}.partial")
+    try:
+        partial.write_bytes(data)
+        partial.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
+    finally:
+        partial.unlink(missing_ok=True)

@@ -9,7 +9,8 @@ from urllib.parse import unquote
 
 from tqdm import tqdm
 
-from elija_bringup.folders import Folder, replace_text
+from elija_bringup.folders import Folder, replace_file
+from elija_bringup.outputs import refresh_report
 from elija_bringup.word_lists import distinct, tidy
 from elija_core.audio_files import read_sound
 from elija_core.lesson import object_id_of
@@ -43,14 +44,15 @@ def evaluate(
     if second_opinion and language != "en":
         raise ValueError("the second opinion's model knows only English")
     choices = distinct(tidy(candidates or words))
-    by_object = {object_id_of(choice): choice for choice in choices}
-    clips = {}
+    places = {object_id_of(choice): place for place, choice in enumerate(choices)}
     for word in words:
-        if object_id_of(word) not in by_object:
+        if object_id_of(word) not in places:
             raise ValueError(f"{word!r} is not among the candidates")
-        if word in files:
-            sound = read_sound(files[word], max_seconds=MAX_SECONDS, allow_silent=True)
-            clips[by_object[object_id_of(word)]] = sound
+    clips = {
+        word: read_sound(files[word], max_seconds=MAX_SECONDS, allow_silent=True)
+        for word in words
+        if word in files
+    }
     fingerprint = folder.fingerprint()
 
     try:
@@ -63,9 +65,12 @@ def evaluate(
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
 
+    own_names = {places[object_id_of(word)]: word for word in words}
+    names = [own_names.get(place, choice) for place, choice in enumerate(choices)]
+
     def verdicts(scores: Callable[[Sound], Floats], label: str) -> list[Verdict]:
         bar = tqdm(clips.items(), label, unit="clip", disable=None)
-        return [Verdict.of(word, choices, scores(sound)) for word, sound in bar]
+        return [Verdict.of(word, names, scores(sound)) for word, sound in bar]
 
     model = model or judge.MODEL
     whisper = judge.Judge(choices, language, quick=quick, model=model)
@@ -83,5 +88,6 @@ def evaluate(
         found = verdicts(second.scores, "second opinion")
         evaluation.second_opinion = Opinion(model=ctc.MODEL, verdicts=found)
     if not quick:
-        replace_text(folder.evaluation, evaluation.model_dump_json(indent=2))
+        replace_file(folder.evaluation, evaluation.model_dump_json(indent=2).encode())
+        refresh_report(folder)
     return evaluation

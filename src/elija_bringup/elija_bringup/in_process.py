@@ -1,0 +1,80 @@
+"""The cores wired together in one process, with no ROS."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack, closing
+from typing import Any
+
+from elija_bringup.folders import NodeSettings
+from elija_bringup.settings import validated
+from elija_core.hearing import Heard, Listener
+from elija_core.lesson import Caregiver, Cue, Gesture, Signal, State
+from elija_core.motor import MotorPattern
+from elija_core.plugins import load_class
+from elija_core.sound import NO_SOUND
+from elija_core.voice import Voice
+
+
+class LocalRoom:
+    """A ``Room`` in which Elija's voice goes to a simulated caregiver, and hers to its ear."""
+
+    def __init__(self, voice: Voice, caregiver: Caregiver, listener: Listener) -> None:
+        self._voice = voice
+        self._caregiver = caregiver
+        self._listener = listener
+        self._now_s = 0.0
+        self._gesture = Gesture(-1, Signal.NONE, "")
+
+    def rehearse(self, patterns: Sequence[MotorPattern]) -> None:
+        self._voice.rehearse(patterns)
+
+    def begin(self, cue: Cue, pattern: MotorPattern | None) -> float:
+        sound = NO_SOUND if pattern is None else self._voice.speak(pattern).sound
+        self._gesture = self._caregiver.respond(cue, sound)
+        return self._now_s + sound.seconds
+
+    def gesture(self) -> Gesture:
+        return self._gesture
+
+    def listen(self, until_s: float) -> Heard:
+        heard = self._listener.feed(self._caregiver.air(until_s))
+        self._now_s = heard.until_s
+        return heard
+
+
+class Cores(ExitStack):
+    """Builds cores by their node's name, and on exit closes those that hold something."""
+
+    def __init__(self, cores: Mapping[str, str], settings: NodeSettings) -> None:
+        super().__init__()
+        self._cores = cores
+        self._settings = settings
+
+    def build(self, node: str, **peers: Any) -> Any:
+        name = self._cores[node]
+        core = load_class(name)(validated(node, name, self._settings[node]), **peers)
+        return self.enter_context(closing(core)) if hasattr(core, "close") else core
+
+    def executive(
+        self, synth: Any, caregiver: Caregiver | None, report: Callable[[State], None]
+    ) -> Any:
+        """The executive, with all its peers. Without a caregiver it can't take turns."""
+        perception = self.build("perception")
+        return self.build(
+            "executive",
+            synth=synth,
+            perception=perception,
+            reward=self.build("reward", synth=synth, perception=perception),
+            memory=self.build("memory"),
+            room=caregiver and LocalRoom(Voice(synth), caregiver, perception),
+            report=report,
+        )
+
+
+def learn(
+    cores: Mapping[str, str], settings: NodeSettings, report: Callable[[State], None]
+) -> None:
+    """Run or resume the course."""
+    with Cores(cores, settings) as built:
+        built.executive(built.build("synth"), built.build("caregiver"), report).learn()

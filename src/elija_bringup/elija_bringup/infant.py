@@ -1,0 +1,82 @@
+"""An Elija that has learnt: its words, and its voice."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from elija_bringup.folders import Folder
+from elija_bringup.in_process import Cores
+from elija_bringup.recipes import node_settings
+from elija_bringup.settings import unknown
+from elija_core.audio_files import resample
+from elija_core.lesson import object_id_of
+from elija_core.memory import NO_ACTION, Memory
+from elija_core.motor import MotorPattern, Synthesiser
+from elija_core.sound import MICROPHONE_RATE_HZ, Sound
+
+
+class Infant:
+    """Opens the folder that ``learn`` wrote, and changes nothing in it. Use it in a ``with``."""
+
+    def __init__(self, path: Path | str) -> None:
+        self.folder = Folder(Path(path))
+        self.recipe = self.folder.read_recipe()
+        settings = node_settings(self.recipe, self.folder, read_only=True)
+        self._cores = Cores(self.recipe.cores, settings)
+        self.synth: Synthesiser = self._cores.build("synth")
+        self.memory: Memory = self._cores.build("memory")
+        self.record = self.memory.recall()
+        """All that it remembers, but for the caregiver's audio."""
+        patterns = {action.id: action.pattern for action in self.record.actions}
+        self._tries = {
+            word.object_id: patterns[word.action]
+            for word in self.record.words
+            if word.action != NO_ACTION
+        }
+
+    def __enter__(self) -> Infant:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._cores.close()
+
+    @property
+    def words(self) -> list[str]:
+        """The list's entries that it has a sound for, accepted or not."""
+        return [word for word in self.recipe.words if object_id_of(word) in self._tries]
+
+    def pattern(self, word: str) -> MotorPattern:
+        """Its final try at a word. "finger" finds the entry "Fin-ger"."""
+        if object_id_of(word) in self._tries:
+            return self._tries[object_id_of(word)]
+        for entry in self.words:
+            if _letters(entry) == _letters(word):
+                return self._tries[object_id_of(entry)]
+        if not self.words:
+            raise ValueError(f"{self.folder.path} has no words yet; run `elija learn` to go on")
+        raise ValueError(unknown("word", word, self.words))
+
+    def say(self, word: str) -> Sound:
+        """The sound of its final try at a word."""
+        return self.perform([self.pattern(word)])[0]
+
+    def repeat(self, sound: Sound) -> Sound:
+        """Hear a sound as a row of the caregiver's answers, and perform what is tied to them."""
+        return self.perform([self._executive.repeat(resample(sound, MICROPHONE_RATE_HZ))])[0]
+
+    def perform(self, patterns: Sequence[MotorPattern]) -> list[Sound]:
+        """The sounds of any motor patterns, in its voice."""
+        return [utterance.sound for utterance in self.synth.render(patterns)]
+
+    @cached_property
+    def _executive(self) -> Any:
+        return self._cores.executive(self.synth, None, lambda state: None)
+
+
+def _letters(word: str) -> str:
+    return re.sub(r"\W", "", unicodedata.normalize("NFC", word)).lower()

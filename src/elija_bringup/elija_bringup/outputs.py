@@ -1,0 +1,55 @@
+"""The files that are made from a memory, and can always be made again."""
+
+from __future__ import annotations
+
+import time
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from elija_bringup.folders import Folder, replace_file
+from elija_bringup.infant import Infant
+from elija_bringup.report.page import render
+from elija_bringup.summary import Summary, summarise
+from elija_core.audio_files import wav_bytes
+from elija_evaluation.verdicts import Evaluation
+
+_Model = TypeVar("_Model", bound=BaseModel)
+
+
+def write_outputs(folder: Folder, started: float) -> Summary:
+    """Write the words, the summary and the report of a run begun at this monotonic time."""
+    earlier = _saved(folder.summary, Summary)
+    with Infant(folder.path) as infant:
+        folder.clips.mkdir(exist_ok=True)
+        for word in infant.words:
+            replace_file(folder.clip(word), wav_bytes(infant.say(word)))
+        seconds = time.monotonic() - started + (earlier.wall_seconds if earlier else 0)
+        summary = summarise(infant, seconds)
+        replace_file(folder.summary, summary.model_dump_json(indent=2).encode())
+        _write_report(infant, summary)
+    return summary
+
+
+def refresh_report(folder: Folder) -> None:
+    """Bring the judge's verdicts into the report, if the folder holds a finished run."""
+    if folder.memory.exists() and (summary := _saved(folder.summary, Summary)):
+        with Infant(folder.path) as infant:
+            _write_report(infant, summary)
+
+
+def _write_report(infant: Infant, summary: Summary) -> None:
+    """Verdicts on other clips than the folder now holds are left out."""
+    folder = infant.folder
+    evaluation = _saved(folder.evaluation, Evaluation)
+    if evaluation and evaluation.fingerprint != folder.fingerprint():
+        evaluation = None
+    replace_file(folder.report, render(infant, summary, evaluation).encode())
+
+
+def _saved(path: Path, model: type[_Model]) -> _Model | None:
+    try:
+        return model.model_validate_json(path.read_bytes())
+    except (FileNotFoundError, ValidationError):
+        return None

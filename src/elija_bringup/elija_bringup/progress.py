@@ -1,0 +1,44 @@
+"""Showing the executive's progress on stderr."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import NoReturn
+
+from tqdm import tqdm
+
+from elija_core.lesson import Stage, State
+
+
+@contextmanager
+def progress_bars() -> Iterator[Callable[[State], None]]:
+    """A listener for states that draws a bar for each step; into a log, it redraws seldom."""
+    bars: dict[str, tqdm[NoReturn]] = {}
+
+    def close() -> None:
+        while bars:
+            bars.popitem()[1].close()
+
+    def show(state: State) -> None:
+        if state.stage == Stage.IDLE:
+            return
+        if state.step not in bars:
+            close()
+            bars[state.step] = tqdm(
+                desc=state.step.ljust(22),
+                total=state.total,
+                initial=state.done,
+                mininterval=0.1 if sys.stderr.isatty() else 10,
+                miniters=0,
+                bar_format="{l_bar}{bar}| {n_fmt}/{total_fmt} [{elapsed}<{remaining}]",
+            )
+        bar = bars[state.step]
+        bar.total = state.total
+        bar.update(state.done - bar.n)
+
+    try:
+        yield show
+    finally:
+        close()

@@ -1,0 +1,96 @@
+"""Deciding a run's recipe, and whether it may go on in a folder that already holds a run."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from elija_bringup.folders import Folder, NodeSettings, Recipe
+from elija_bringup.settings import config_dir, merged, read_preset, unknown, validated
+from elija_bringup.word_lists import distinct, read_words, tidy
+
+_SET_ELSEWHERE = {"caregiver": "words", "memory": "path"}
+_FREE_TO_CHANGE = {"threads"}
+"""Settings that alter how fast a run goes, and nothing of what it learns."""
+
+
+def plan(
+    cores: Mapping[str, str],
+    preset: str | None,
+    overrides: NodeSettings,
+    words: Sequence[str] | None,
+    earlier: Recipe | None,
+) -> Recipe:
+    """Lay the overrides over the preset or, if none is named, over the earlier run's settings."""
+    base: Mapping[str, Any]
+    if earlier and not preset:
+        preset, base = earlier.preset, earlier.settings
+    else:
+        preset = preset or "default"
+        base = read_preset(preset, cores)
+    chosen = merged(base, overrides)
+    count = chosen.pop("first_words", None)
+    for node in chosen.keys() - cores.keys():
+        raise ValueError(unknown("node", node, cores))
+    for node, key in _SET_ELSEWHERE.items():
+        if key in chosen.get(node, {}):
+            option = "--words" if key == "words" else "--out"
+            raise ValueError(f"{node}.{key} is not a setting to give here; use {option}")
+    settings = _resolved(cores, chosen)
+    language = settings["caregiver"].get("language", "en")
+    old = earlier.words if earlier else []
+    new = tidy(words) if words is not None else old or first_words(language)[:count]
+    return Recipe(
+        preset=preset,
+        language=language,
+        words=tidy([*old, *new]),
+        cores=dict(cores),
+        settings=settings,
+    )
+
+
+def first_words(language: str) -> list[str]:
+    """The default list of a language."""
+    lists = {path.stem: path for path in sorted((config_dir() / "words").glob("*.txt"))}
+    if language not in lists:
+        raise ValueError(unknown("language", language, lists))
+    return read_words(lists[language])
+
+
+def check_same_run(folder: Folder, earlier: Recipe, recipe: Recipe) -> None:
+    """Refuse to go on with other settings than the folder's memory was learnt with."""
+    before = {"core": earlier.cores, **_resolved(earlier.cores, earlier.settings)}
+    changes = list(_differences(before, {"core": recipe.cores, **recipe.settings}))
+    if changes:
+        more = f", and {len(changes) - 2} more" if len(changes) > 2 else ""
+        raise ValueError(
+            f"{folder.path} holds a run with other settings ({'; '.join(changes[:2])}{more}):"
+            " give another --out, or give only --out to resume it"
+        )
+
+
+def node_settings(recipe: Recipe, folder: Folder, *, read_only: bool = False) -> NodeSettings:
+    """What each core is built with."""
+    own = {
+        "caregiver": {"words": distinct(recipe.words)},
+        "memory": {"path": str(folder.memory.resolve()), "read_only": read_only},
+    }
+    return merged(recipe.settings, own)
+
+
+def _resolved(cores: Mapping[str, str], chosen: NodeSettings) -> NodeSettings:
+    return {
+        node: validated(node, core, chosen.get(node, {})).model_dump(
+            mode="json", exclude={_SET_ELSEWHERE.get(node)}
+        )
+        for node, core in cores.items()
+    }
+
+
+def _differences(before: Any, after: Any, path: str = "") -> Iterator[str]:
+    if isinstance(before, dict) and isinstance(after, dict):
+        for key in before | after:
+            if key not in _FREE_TO_CHANGE:
+                yield from _differences(before.get(key), after.get(key), f"{path}.{key}")
+    elif before != after:
+        yield f"{path[1:]} was {before!r:.40}, not {after!r:.40}"

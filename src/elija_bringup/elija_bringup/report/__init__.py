@@ -1,0 +1,1 @@
+"""report.html: one file with every sound, chart, style and script inside it."""

@@ -1,0 +1,160 @@
+"""Filling the report's template from a memory."""
+
+from __future__ import annotations
+
+import base64
+import io
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import soundfile
+import yaml
+
+from elija_bringup.infant import Infant
+from elija_bringup.report import charts
+from elija_bringup.report.charts import BOTTOM, LEFT, RIGHT, TOP, Axis
+from elija_bringup.summary import Summary
+from elija_core.audio_files import read_sound
+from elija_core.lesson import Signal, object_id_of
+from elija_core.memory import Turn
+from elija_core.motor import MotorPattern
+from elija_core.sound import NO_SOUND, Sound
+from elija_evaluation.verdicts import Evaluation, Verdict
+
+_MOST_VOWELS = 150
+_VOWEL_SECONDS = 0.2
+_LANGUAGES = {"en": "English", "fr": "French", "de": "German"}
+
+
+@dataclass(frozen=True)
+class _Word:
+    name: str
+    hers: Sound
+    its: Sound
+    accepted: bool
+    tries: int
+
+
+@dataclass(frozen=True)
+class _Vowel:
+    f1_hz: float
+    f2_hz: float
+    in_words: bool
+    sound: Sound
+
+
+def render(infant: Infant, summary: Summary, evaluation: Evaluation | None) -> str:
+    """The page, with the clips that the folder holds."""
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader("elija_bringup", "report"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters |= {"duration": _duration, "count": "{:,}".format}
+    templates.globals |= {"box": charts, "waveform": charts.waveform, "data_url": _data_url}
+    verdicts = evaluation.verdicts if evaluation else []
+    vowels = _vowels(infant)
+    return templates.get_template("report.html").render(
+        recipe=infant.recipe,
+        language=_LANGUAGES.get(infant.recipe.language, infant.recipe.language),
+        settings=yaml.safe_dump(infant.recipe.settings, sort_keys=False, allow_unicode=True),
+        summary=summary,
+        words=_words(infant, summary),
+        curve=_curve(infant.record.turns, summary.words_taught),
+        vowels=vowels,
+        vowel_axes=vowels and _vowel_axes(vowels),
+        evaluation=evaluation,
+        verdicts={verdict.word: verdict for verdict in verdicts},
+        confusions=_confusions(verdicts),
+    )
+
+
+def _words(infant: Infant, summary: Summary) -> list[_Word]:
+    turns = {word.object_id: word.turn for word in infant.record.words}
+    models = infant.memory.sounds(tuple(turns[object_id_of(w.word)] for w in summary.words))
+    return [
+        _Word(
+            name=word.word,
+            hers=hers,
+            its=_final_try(infant.folder.clip(word.word)),
+            accepted=word.accepted,
+            tries=word.tries,
+        )
+        for word, hers in zip(summary.words, models, strict=True)
+    ]
+
+
+def _final_try(clip: Path) -> Sound:
+    return read_sound(clip, allow_silent=True) if clip.exists() else NO_SOUND
+
+
+def _curve(turns: Sequence[Turn], words: int) -> dict[str, Any]:
+    minutes = list(accumulate(turn.seconds / 60 for turn in turns))
+    end = max(minutes, default=0)
+    x = Axis.around("caregiver time (minutes)", [0, end], LEFT, RIGHT)
+    y = Axis.around("words", [0, words], BOTTOM, TOP)
+
+    def firsts(signal: Signal) -> str:
+        times: dict[str, float] = {}
+        for turn, time in zip(turns, minutes, strict=True):
+            if turn.signal == signal:
+                times.setdefault(turn.object_id, time)
+        return charts.staircase(x, y, list(times.values()), end)
+
+    return {"x": x, "y": y, "taught": firsts(Signal.SHOW), "accepted": firsts(Signal.ACCEPT)}
+
+
+def _vowels(infant: Infant) -> list[_Vowel]:
+    """The discovered vowels, those used in words last, if the synthesiser gives formants."""
+    if not hasattr(infant.synth, "formants_hz"):
+        return []
+    actions = infant.record.actions
+    said = {word.action for word in infant.record.words}
+    used = said | {part for action in actions if action.id in said for part in action.parts}
+    found = [action for action in actions if action.shape == "V"]
+    found = sorted(found, key=lambda action: (action.id in used, action.kept))[-_MOST_VOWELS:]
+    postures = [action.pattern.targets[0] for action in found]
+    sounds = infant.perform([MotorPattern.of(posture, _VOWEL_SECONDS) for posture in postures])
+    formants = map(infant.synth.formants_hz, postures)
+    return [
+        _Vowel(hz[0], hz[1], action.id in used, sound)
+        for action, hz, sound in zip(found, formants, sounds, strict=True)
+        if len(hz) > 1
+    ]
+
+
+def _vowel_axes(vowels: Sequence[_Vowel]) -> dict[str, Axis]:
+    """As phoneticians draw it: front vowels on the left, and close ones at the top."""
+    return {
+        "x": Axis.around("front ← F2 (Hz) → back", [v.f2_hz for v in vowels], RIGHT, LEFT),
+        "y": Axis.around("open ← F1 (Hz) → close", [v.f1_hz for v in vowels], TOP, BOTTOM),
+    }
+
+
+def _confusions(verdicts: Sequence[Verdict]) -> list[tuple[str, list[Verdict]]]:
+    """The misses by what was heard, commonest first."""
+    misses = defaultdict(list)
+    for verdict in sorted(verdicts, key=lambda verdict: verdict.rank):
+        if verdict.rank > 1:
+            misses[verdict.heard].append(verdict)
+    return sorted(misses.items(), key=lambda pair: -len(pair[1]))
+
+
+def _data_url(sound: Sound) -> str:
+    """FLAC is lossless, so the reader hears what the judge heard."""
+    file = io.BytesIO()
+    soundfile.write(file, sound.samples, sound.rate_hz, format="FLAC")
+    return "data:audio/flac;base64," + base64.b64encode(file.getvalue()).decode()
+
+
+def _duration(seconds: float) -> str:
+    if seconds >= 5400:
+        return f"{seconds / 3600:.1f} h"
+    return f"{seconds / 60:.0f} min" if seconds >= 120 else f"{seconds:.1f} s"

@@ -1,0 +1,111 @@
+"""From a preset and the user's choices to every node's settings, checked before any work."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import yaml
+from pydantic import ValidationError
+
+from elija_bringup.folders import NodeSettings
+from elija_bringup.text_files import read_yaml
+from elija_core.plugins import load_class
+
+
+def config_dir() -> Path:
+    """The folder of presets and word lists: inside an installed package, or in the checkout."""
+    package = Path(__file__).resolve().parent
+    installed = package / "config"
+    return installed if installed.is_dir() else package.parents[2] / "config"
+
+
+def preset_names() -> list[str]:
+    return sorted(path.stem for path in (config_dir() / "presets").glob("*.yaml"))
+
+
+def read_preset(name: str, nodes: Collection[str], within: Sequence[Path] = ()) -> dict[str, Any]:
+    """A preset, or a YAML file, laid over the one that it extends.
+
+    Its keys are nodes, and perhaps ``first_words``: how many of the default list to teach.
+    """
+    path = config_dir() / "presets" / f"{name}.yaml"
+    if name not in preset_names():
+        path = (within[-1].parent if within else Path()) / name
+        if not path.suffix and not path.is_file():
+            raise ValueError(unknown("preset", name, preset_names()))
+    if path.resolve() in map(Path.resolve, within):
+        raise ValueError(f"{path} extends itself")
+    own = read_yaml(path)
+    parent = own.pop("extends", None)
+    for node, values in own.items():
+        if node == "first_words":
+            if type(values) is not int or values < 1:
+                raise ValueError(f"{path}: first_words is {values!r}, and should be 1 or more")
+        elif node not in nodes:
+            raise ValueError(f"{path}: {unknown('key', node, [*nodes, 'extends', 'first_words'])}")
+        elif not isinstance(values, dict | None):
+            raise ValueError(f"{path}: under '{node}:' there should be indented 'key: value' lines")
+    base = read_preset(str(parent), nodes, [*within, path]) if parent else {}
+    return merged(base, {node: values or {} for node, values in own.items()})
+
+
+def parse_assignments(assignments: Iterable[str]) -> NodeSettings:
+    """``["synth.scale=0.7"]`` becomes ``{"synth": {"scale": 0.7}}``. Values are YAML."""
+    settings: NodeSettings = {}
+    for assignment in assignments:
+        path, equals, text = assignment.partition("=")
+        if not equals or "." not in path:
+            raise ValueError(f"--set takes node.key=value, not {assignment!r}")
+        try:
+            value = yaml.safe_load(text)
+        except yaml.YAMLError as error:
+            raise ValueError(f"--set {path}: {text!r} is not a YAML value") from error
+        for key in reversed(path.split(".")):
+            value = {key.strip(): value}
+        settings = merged(settings, value)
+    return settings
+
+
+def merged(base: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:
+    """Mappings merge key by key; any other value replaces the one below."""
+    result = dict(base)
+    for key, value in over.items():
+        both = isinstance(value, Mapping) and isinstance(base.get(key), Mapping)
+        result[key] = merged(base[key], value) if both else value
+    return result
+
+
+def validated(node: str, core: str, values: Mapping[str, Any]) -> Any:
+    """The core's ``Settings``, or a ``ValueError`` that names the first bad key."""
+    model = load_class(core).Settings
+    try:
+        return model.model_validate(values)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        where = ".".join(map(str, (node, *fault["loc"])))
+        if fault["type"] not in {"extra_forbidden", "unexpected_keyword_argument"}:
+            reason = fault["msg"].removeprefix("Value error, ")
+            given = f" is {fault['input']!r}" if fault["loc"] else ""
+            raise ValueError(f"{where}{given}: {reason[0].lower()}{reason[1:]}") from error
+        schema = model.model_json_schema()
+        known = [key for part in (schema, *schema.get("$defs", {}).values()) for key in _keys(part)]
+        key = str(fault["loc"][-1])
+        raise ValueError(
+            f"{where}: {unknown('setting', key, [name for name in known if name != key])}"
+        ) from error
+
+
+def unknown(kind: str, name: object, known: Iterable[str]) -> str:
+    """Say that a name is unknown, and give the nearest right one or else a few."""
+    known = list(dict.fromkeys(known))
+    if near := difflib.get_close_matches(str(name).lower(), known, n=1):
+        return f"unknown {kind} {name!r}; did you mean {near[0]!r}?"
+    more = ", ..." if len(known) > 20 else ""
+    return f"unknown {kind} {name!r}; choose from {', '.join(known[:20])}{more}"
+
+
+def _keys(schema: Mapping[str, Any]) -> list[str]:
+    return list(schema.get("properties", ()))
