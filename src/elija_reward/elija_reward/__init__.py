@@ -1,0 +1,1 @@
+"""The reward that guides discovery: salience + diversity - sensitivity - effort."""
