@@ -5,6 +5,7 @@
 
 constexpr float kSizeCorrection = 1.1f;
 constexpr float kClosedArea = 1e-4f;
+constexpr int kTeethSection = 26;
 constexpr float kPress = 1.15f;  // a closer aims past the wall, so it arrives and leaves at speed
 
 struct Point {
@@ -32,7 +33,7 @@ inline Floats gestured_gap(Floats gap, int r, const Floats* at) {
     const Floats bunch = at[kCurl] * hump(point - 19.5f, 0.5f, 4, 2);
     const Floats hollow = at[kCurl] * hump(point - 23, 1, 2, 2);
     gap += bunch * (0.27f - gap) + hollow * at_least(1.5f - gap, 0);
-    const Floats tip = 23.2f - 2.0f * at[kTipRetraction];
+    const Floats tip = 23.2f - 2 * at_least(at[kTipRetraction], 0);
     gap *= at_least(1 - kPress * at[kTip] * hump(point - tip, 0.8f, 4, 1.2f), 0);
   }
   if (r >= 8) {
@@ -44,7 +45,8 @@ inline Floats gestured_gap(Floats gap, int r, const Floats* at) {
 
 // The groove or side channel that stays open at section k however hard a closer presses.
 inline Floats channel_area(int k, const Floats* at) {
-  return k >= 26 ? at[kLipGap] : k >= 21 ? at[kTipGap] : at[kBackGap];
+  if (k == kTeethSection) return max(at[kLipGap], at[kTipGap]);
+  return k > kTeethSection ? at[kLipGap] : k >= 21 ? at[kTipGap] : at[kBackGap];
 }
 
 inline Floats triangle(Point a, Point b, Point c) {
@@ -107,6 +109,8 @@ inline void find_shape(const Anatomy& body, const Floats* at, Shape& shape) {
       area = (0.78539816f * kSizeCorrection * kSizeCorrection) * height * width;
       length = protrusion > 0 ? 0.5f * kSizeCorrection * protrusion : splat(0.01f);
     }
+    if (k == kTeethSection)  // a tip that is thrust forward fills the gap between the teeth
+      area *= at_least(1 - kPress * at[kTip] * at_least(-at[kTipRetraction], 0), 0);
     const float scale = body.section_scale[k];
     shape.areas[k] = at_least(max(area, channel_area(k, at)), kClosedArea) * (scale * scale);
     shape.lengths[k] = length * scale;

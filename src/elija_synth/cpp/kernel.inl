@@ -49,7 +49,7 @@ struct Speaker {
     for (int step = 0; step < kStepsPerFrame; ++step) {
       const float noise = white.next();
       dull += 0.3f * (noise - dull);
-      duller += 0.4f * (dull - duller);
+      duller += 0.14f * (dull - duller);
       breath += 0.1f * (white.next() - breath);
       // Voicing pulses the flow, and so the noise.
       const Floats pulsing = 1 + (larynx.folds - 0.6f) * larynx.swing / (larynx.swing + larynx.leak + 1e-6f);

@@ -4,7 +4,6 @@ constexpr float kLungPressure = 8 * 980.39f;
 constexpr int kPortSection = 14;
 constexpr int kPocketSection = 22;  // where the pocket above the tongue joins a lateral channel
 constexpr int kFirstNoisy = 10;
-constexpr int kTeethBranch = 26;
 constexpr int kWalls = 9;  // one patch for every three sections short of the lips
 
 struct Tract {
@@ -21,19 +20,19 @@ struct Tract {
       areas[i] = splat(body.nose_areas[i] * body.scale * body.scale);
       lengths[i] = splat(body.scale);
     }
-    nose.set_losses(areas, lengths, body.extended ? 14 : 50);
+    nose.set_losses(areas, lengths, body.extended ? 30 : 50);
     nose.factor(areas, lengths);
   }
 
   // Takes a new shape. `behind` is the mean pressure above the glottis, which drives the jets.
   void reshape(const Anatomy& body, const Floats* at, const Floats* areas, const Floats* lengths,
                Floats behind) {
-    mouth.set_losses(areas, lengths, body.extended ? 4 : 1);
+    mouth.set_losses(areas, lengths, body.extended ? 3 : 1);
     Floats jets[kSections];
     const Floats flow = add_jet_losses(areas, behind, jets);
 
     // Lax walls give way to the flow, which keeps the folds going behind a closure.
-    const Floats stiffness = 1.5e4f + 2.85e5f * ramp(at[kSpread], 0.1f, 0.6f);
+    const Floats stiffness = 4e4f + 2.6e5f * ramp(at[kSpread], 0.1f, 0.6f);
     for (int w = 0; w < kWalls; ++w) {
       Floats surface{};
       for (int i = 3 * w; i < 3 * w + 3; ++i) surface += 3.5449f * lengths[i] * root(areas[i]);
@@ -83,7 +82,7 @@ struct Tract {
       drop += jets[i] * flow * flow;
       rustle[i] = Floats{};
     }
-    const Floats turbulence = root(at_least(drop * (1 / kLungPressure) - 0.06f, 0)) * flow * flow;
+    const Floats turbulence = root(at_least(drop * (1 / kLungPressure) - 0.04f, 0)) * flow * flow;
     for (int i = kFirstNoisy; i < kSections; ++i) {
       const Floats area = areas[i] * (1 / (body.scale * body.scale));
       const Floats source = turbulence * jets[i] * root(area) / (1 + 2 * area);
@@ -92,21 +91,22 @@ struct Tract {
       } else if (i >= 22) {
         front += source;
       } else {
-        rustle[i + 3] += 0.6f * source;
+        rustle[std::min(i + 5, kTeethSection)] += 0.8f * source;
+        rustle[kSections - 1] += 0.5f * source;
       }
     }
-    rustle[kTeethBranch] += 0.08f * front;
-    rustle[kSections - 1] += 0.6f * lips * ramp(at[kLipGap], 0.17f, 0);
+    rustle[kTeethSection] += 0.2f * front;
+    rustle[kSections - 1] += 1.1f * lips * ramp(at[kLipGap], 0.17f, 0);
     for (int i = kFirstNoisy; i < kSections; ++i) rustle[i] *= mouth.conductance[i];
-    hiss_at_teeth = 0.8f * front * at[kSibilance] * mouth.conductance[kTeethBranch];
-    hiss_at_lips = 0.25f * lips * ramp(at[kLipGap], 0, 0.1f) * mouth.conductance[kSections - 1];
+    hiss_at_teeth = 0.8f * front * at[kSibilance] * mouth.conductance[kTeethSection];
+    hiss_at_lips = 0.35f * lips * ramp(at[kLipGap], 0, 0.1f) * mouth.conductance[kSections - 1];
   }
 
   // Starts a step with these two noises. Returns the pressure above a shut glottis; a flow u
   // through the glottis adds impedance * u.
   Floats begin_step(Floats dull_noise, Floats sharp_noise) {
     for (int i = kFirstNoisy + 3; i < kSections; ++i) mouth.pushed[i] = rustle[i] * dull_noise;
-    mouth.pushed[kTeethBranch] += hiss_at_teeth * sharp_noise;
+    mouth.pushed[kTeethSection] += hiss_at_teeth * sharp_noise;
     mouth.pushed[kSections - 1] += hiss_at_lips * sharp_noise;
     for (int w = 0; w < kWalls; ++w) mouth.drawn[3 * w + 1] = walls[w].draw();
     static_assert(kPocketSection % 3 == 1 && kPortSection % 3 != 1);

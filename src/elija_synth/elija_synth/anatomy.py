@@ -16,8 +16,8 @@ STEP_RATE_HZ = 48_000
 SAMPLE_RATE_HZ = 24_000
 
 _SD_AT_FULL_RANGE = 3
-_OPEN_NOSE_CM2 = (1.5, 2.0, 2.6, 3.2, 3.6, 3.8, 3.6, 3.2, 2.6, 2.0, 1.4, 1.0, 0.8)
-"""Port to nostrils. Maeda's nostrils are a third as wide, which muffles every nasal."""
+_OPEN_NOSE_CM2 = (1.5, 2.0, 2.6, 3.2, 3.6, 3.8, 3.6, 3.2, 2.6, 2.0, 1.2, 0.6, 0.4)
+"""Port to nostrils. Maeda's nostrils are narrower still, which muffles every nasal."""
 
 
 def build_anatomy(settings: SynthSettings) -> _kernel.Anatomy:

@@ -28,6 +28,7 @@ _SYNERGIES = {
     "back": np.float32([[0.0, 0.0, 0.7, -0.4, 0.1, 0.0, 0], [0.5, 0.3, 0.7, 0.6, 0.3, 0.1, 0]]),
     "tip": np.float32([[0.2, -0.25, -0.1, 0.1, 0.2, -0.1, 0], [0.8, 0.7, 0.7, 0.8, 0.6, 0.5, 0]]),
     "lateral": np.float32([[-0.2, 0.6, -0.3, 0.5, 0.2, -0.2, 0], [0.8, 0.8, 0.8, 0.8, 0.5, 0.5, 0]]),
+    "dark": np.float32([[-0.4, 1.0, 0.4, -0.3, -0.05, 0.2, 0], [0.8, 0.9, 0.8, 0.8, 0.8, 0.8, 0]]),
     "curl": np.float32([[0.0, 0.4, -0.3, 0.3, -0.15, 0.4, 0], [0.9, 0.9, 0.9, 0.9, 0.9, 0.9, 0.8]]),
     "blade": np.float32([[0.2, -0.4, 0.1, 0.0, 0.25, 0.4, 0], [0.9, 0.9, 0.9, 0.9, 0.9, 0.9, 0]]),
 }
@@ -76,8 +77,9 @@ def _move_body(score: Score, g: Gestures) -> None:
     body = vowels + yielding[:, None] * (vowels[vowel] - vowels)
     body = _pull(body, "lips", g.lips)
     body = _pull(body, "back", g.back)
-    body = _pull(body, "tip", g.tip * (1 - g.sides))
+    body = _pull(body, "tip", g.tip * (1 - g.sides) * (1 - 0.4 * g.lateral))
     body = _pull(body, "lateral", g.sides)
+    body = _pull(body, "dark", g.sides * (vowel != score.row + 1))
     body = _pull(body, "blade", g.tip * g.curl)
     # The tongue stays with a closure until its release, and then glides to the vowel.
     lead = np.where(score.before(g.constricted), 15 + score.before(_early_release(score, g)), 35)
@@ -86,7 +88,7 @@ def _move_body(score: Score, g: Gestures) -> None:
     lead = np.where(gliding, 50, lead)
     score.move(MAEDA, body, betas, np.where(g.constricted, 60, lead))
 
-    carried = g.curl[vowel] * np.maximum(g.lips, g.back) * (vowel == score.row + 1)
+    carried = g.curl[vowel] * np.maximum(g.lips, g.back) * (np.abs(vowel - score.row) == 1)
     curl = np.maximum(g.curl * (1 - g.closer + 0.5 * g.tip), carried)
     score.move(Channel.CURL, curl, betas, np.where(g.constricted, 45, lead))
 
@@ -125,13 +127,14 @@ def _move_closers(score: Score, g: Gestures) -> None:
         score.move(channel, goal, beta, lead)
 
     gap = _GROOVE_CM2 * g.groove
+    retraction = np.maximum(g.curl, 0.8 * g.stop * score.after(g.curl))
     for channel, closer, goal in (
         (Channel.LIP_GAP, g.lips, gap),
         (Channel.BACK_GAP, g.back, gap),
         (Channel.TIP_GAP, g.tip, gap + _LATERAL_CM2 * g.lateral * (1 - g.groove)),
         (Channel.LATERAL, g.tip, g.lateral * (1 - g.groove)),
-        (Channel.TIP_RETRACTION, g.tip, g.curl),
-        (Channel.SIBILANCE, g.tip, (0.6 + 0.4 * g.groove) * (1 - 0.9 * g.lateral)),
+        (Channel.TIP_RETRACTION, g.tip, retraction - (1 - retraction) * g.lateral * g.groove),
+        (Channel.SIBILANCE, g.tip, (0.5 + 0.5 * g.groove) * (1 - 0.92 * g.lateral)),
     ):
         # A closer takes its form on the way in, and keeps it on the way out.
         lead = np.where(score.before(closer) > 0.5, 12, 55)
@@ -146,7 +149,9 @@ def _move_larynx(score: Score, g: Gestures) -> None:
     aspirated = score.before(_early_release(score, g)) > 0
     lead = np.where(opening, 22, np.where(aspirated, 10, 28))
     score.move(Channel.SPREAD, spread, 90, lead)
-    score.move(Channel.LOUDNESS, loudness_of(score.targets), score.betas, 30)
+    # An open jaw lets out more sound, and the voice eases off to match.
+    loudness = loudness_of(score.targets) * (1 + 0.35 * np.minimum(score.positions[:, 0], 0))
+    score.move(Channel.LOUDNESS, loudness, score.betas, 30)
     score.move(Channel.PITCH, score.targets[:, Parameter.PITCH], 0.5 * score.betas, 30)
     fading = np.where(g.obstructed, 60, 40)
     lead = np.where(g.stop, -15, np.where(g.fricative, 10, 45))
@@ -157,5 +162,5 @@ def _move_velum(score: Score, g: Gestures) -> None:
     """The velum is slow and sets off early, except where an obstruent needs the nose shut."""
     opening = g.nasal > score.before(g.nasal)
     hurried = np.where(opening, score.before(g.obstructed), g.obstructed)
-    lead = np.where(opening, np.where(hurried, 10, 70), np.where(hurried, 40, 5))
+    lead = np.where(opening, np.where(hurried, 10, 50), np.where(hurried, 40, 5))
     score.move(Channel.VELUM, 1.2 * g.nasal, np.where(hurried, 130, 50), lead)
