@@ -1,0 +1,1 @@
+"""Elija's ear: filter banks, a segmenter, and recognition by dynamic time warping."""

@@ -1,0 +1,121 @@
+"""The perception node's core."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from elija_core.audio_files import resample
+from elija_core.hearing import Clusters, Heard, Match, Parse, Spectrogram, Template
+from elija_core.plugins import load_class
+from elija_core.sound import MICROPHONE_RATE_HZ, Floats, Sound
+from elija_perception._native import Bank
+from elija_perception.cepstra import AdaptiveCepstra
+from elija_perception.clustering import dtw_k_means
+from elija_perception.dtw import Query
+from elija_perception.front_ends import FrontEnd, Gammatone, Vocoder
+from elija_perception.pauses import split_at_pauses
+from elija_perception.recogniser import Lexicon, TwoStageLexicon, best_in_a_row
+from elija_perception.segmenter import Segmenter
+from elija_perception.settings import EarSettings
+
+FRONT_ENDS = {"default": AdaptiveCepstra, "gammatone": Gammatone, "vocoder": Vocoder}
+MAX_SECONDS = 60
+"""The longest sound that is matched."""
+
+
+class Ear:
+    """Implements `Perception` and `Listener`, which document the methods."""
+
+    Settings = EarSettings
+
+    def __init__(self, settings: EarSettings) -> None:
+        self._settings = settings
+        kind = FRONT_ENDS.get(settings.front_end) or load_class(settings.front_end)
+        if not (isinstance(kind, type) and issubclass(kind, FrontEnd)):
+            raise ValueError(f"front_end {settings.front_end!r} is not a subclass of FrontEnd")
+        self._front_end: FrontEnd = kind()
+        self._segmenter = Segmenter(settings)
+        self._templates: dict[int, Floats] = {}
+        self._categories: dict[int, int] = {}
+
+    def feed(self, block: Sound) -> Heard:
+        if block.rate_hz != MICROPHONE_RATE_HZ:
+            raise ValueError(f"the stream is at {block.rate_hz} Hz; expected {MICROPHONE_RATE_HZ}")
+        return self._segmenter.feed(block.samples)
+
+    def analyse(self, sounds: Sequence[Sound]) -> list[Spectrogram]:
+        return self._front_end.analysis.spectrograms(sounds)
+
+    def compare(self, first: Sequence[Sound], second: Sequence[Sound]) -> Floats:
+        if len(first) != len(second):
+            raise ValueError(f"cannot pair {len(first)} sounds with {len(second)}")
+        features = {sound: self._features(sound) for sound in {*first, *second}}
+        distances = [
+            self._front_end.warping.distances(Query.whole(features[a]), Bank([features[b]]))[0]
+            for a, b in zip(first, second, strict=True)
+        ]
+        return np.array(distances, np.float32)
+
+    def cluster(self, sounds: Sequence[Sound], count: int, seed: int) -> Clusters:
+        _check_count(count)
+        features = [self._features(sound) for sound in sounds]
+        return dtw_k_means(features, count, seed, self._front_end.warping)
+
+    def remember(self, templates: Sequence[Template], replace: bool) -> None:
+        frames = {each.id: self._front_end.frames(_audible(each.sound)) for each in templates}
+        if replace:
+            self._templates, self._categories = {}, {}
+        self._templates |= frames
+        self._categories |= {each.id: each.category for each in templates}
+        for stale in ("_everything", "_by_category"):
+            vars(self).pop(stale, None)
+
+    def recognise(self, sound: Sound, count: int) -> list[Match]:
+        _check_count(count)
+        if not self._templates:
+            return []
+        lexicon = self._everything if self._settings.search == "all" else self._by_category
+        return lexicon.recognise(_audible(sound), count)
+
+    def parse(self, sound: Sound, count: int) -> list[Parse]:
+        _check_count(count)
+        if not self._templates:
+            return []
+        sound = _audible(sound)
+        if self._settings.parsing == "connected":
+            return self._everything.parse(sound, count)
+        syllables = split_at_pauses(sound, self._settings.pause_s)
+        return best_in_a_row([self._recognise_part(sound, s, count) for s in syllables], count)
+
+    def _recognise_part(self, sound: Sound, part: slice, count: int) -> list[Match]:
+        offset_s = part.start / sound.rate_hz
+        return [
+            replace(match, start_s=match.start_s + offset_s, end_s=match.end_s + offset_s)
+            for match in self.recognise(Sound(sound.samples[part], sound.rate_hz), count)
+        ]
+
+    def _features(self, sound: Sound) -> Floats:
+        return self._front_end.features(self._front_end.frames(_audible(sound)))
+
+    @cached_property
+    def _everything(self) -> Lexicon:
+        return Lexicon(self._front_end, self._templates)
+
+    @cached_property
+    def _by_category(self) -> TwoStageLexicon:
+        return TwoStageLexicon(self._front_end, self._templates, self._categories)
+
+
+def _audible(sound: Sound) -> Sound:
+    if sound.seconds > MAX_SECONDS:
+        raise ValueError(f"a sound lasts {sound.seconds:.1f} s; the limit is {MAX_SECONDS} s")
+    return resample(sound, MICROPHONE_RATE_HZ)
+
+
+def _check_count(count: int) -> None:
+    if count < 1:
+        raise ValueError(f"count is {count}; expected at least 1")

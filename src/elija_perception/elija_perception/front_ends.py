@@ -1,0 +1,60 @@
+"""Front ends: what of a sound is matched. The default one is in cepstra.py."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+
+import numpy as np
+
+from elija_core.sound import MICROPHONE_RATE_HZ, Floats, Sound
+from elija_perception._native import Bank
+from elija_perception.dtw import Query, Warping
+from elija_perception.filters import QUIETEST_POWER, Analysis, gammatone, vocoder
+
+
+class FrontEnd(ABC):
+    """To make your own, override `frames`, and name the class in the ``front_end`` setting.
+
+    Every sound arrives at 16 kHz.
+    """
+
+    analysis = Analysis(gammatone, bands=32, top_hz=12_000, hop_s=0.01)
+    """The bands that `Ear.analyse` reports, and the hop of the features."""
+    warping = Warping()
+
+    @abstractmethod
+    def frames(self, sound: Sound) -> Floats:
+        """What is kept of a sound: an array (frames, width) with at least one frame."""
+
+    def features(self, frames: Floats) -> Floats:
+        """What is matched of those frames, when two sounds are compared on equal terms."""
+        return frames
+
+    def match(self, sound: Sound, templates: Bank) -> tuple[Query, Iterator[Bank]]:
+        """The sound as a query, and each version of the templates to try on it."""
+        return Query.whole(self.frames(sound)), iter([templates])
+
+    def powers(self, sound: Sound) -> Floats:
+        """The power (frames, bands) in each band, without any DC offset."""
+        offset = sound.samples.sum() / max(len(sound.samples), 1)
+        return self.analysis.at(MICROPHONE_RATE_HZ).powers(sound.samples - offset)
+
+
+class Gammatone(FrontEnd):
+    """The original's 64 gammatone channels, in dB below each frame's total power."""
+
+    analysis = Analysis(gammatone, bands=64, top_hz=12_000, hop_s=0.02)
+    warping = Warping(parse_penalty=1.0, entry=20.0)
+
+    def frames(self, sound: Sound) -> Floats:
+        powers = self.powers(sound)
+        powers += 1e-6 * powers.max() + QUIETEST_POWER  # Empty bands hold only rounding noise.
+        levels: Floats = 10 * np.log10(powers / powers.sum(axis=1, keepdims=True))
+        return levels / powers.shape[1] ** 0.5  # Distances are then RMS dB.
+
+
+class Vocoder(Gammatone):
+    """The papers' 21-channel vocoder with a 16 ms hop, normalised in the same way."""
+
+    analysis = Analysis(vocoder, bands=21, top_hz=7_000, hop_s=0.016)

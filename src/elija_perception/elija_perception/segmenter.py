@@ -1,0 +1,119 @@
+"""Finding utterances in a stream. The result does not depend on how the stream is cut up."""
+
+from __future__ import annotations
+
+from collections import deque
+from dataclasses import dataclass
+
+import numpy as np
+
+from elija_core.hearing import Heard, Segment
+from elija_core.sound import MICROPHONE_RATE_HZ, Floats, Sound
+from elija_perception.noise_floor import BANDS, NoiseFloor
+from elija_perception.settings import EarSettings
+
+MARGIN_S = 0.06
+"""The room that a segment includes on each side of its sound."""
+
+_FAINT, _CLEAR = 1.3, 5.0  # Evidence that extends a segment, and that can begin one.
+_RUN = 3  # Faint frames in a row that count as sound.
+_RANGE = 10**-4.5  # What is this far below a segment's peak power is its echo.
+_HOLD, _HOLD_RANGE = 6, 4.0  # Speech holds its power this many frames, within this factor.
+
+
+@dataclass
+class _Stretch:
+    """Sound that has begun, in frames since the stream began."""
+
+    start: int
+    end: int
+    peak: float = 0
+    is_speech: bool = False
+
+
+class Segmenter:
+    def __init__(self, settings: EarSettings) -> None:
+        self._tracking = settings.noise_floor == "tracked"
+        self._calibration = round(settings.calibration_s / BANDS.hop_s)
+        self._closing = round(settings.closing_s / BANDS.hop_s)
+        self._margin = round(MARGIN_S / BANDS.hop_s)
+        self._longest = round(settings.longest_s / BANDS.hop_s) - 2 * self._margin
+        self._filter = BANDS.stream()
+        self._floor: NoiseFloor | None = None
+        self._uncalibrated = np.zeros((0, len(BANDS.centres_hz)), np.float32)
+        self._audio: deque[Floats] = deque()
+        self._audio_start = self._samples = self._frame = self._last_end = self._run = 0
+        self._clear: deque[float] = deque(maxlen=_HOLD)
+        self._open: _Stretch | None = None
+
+    def feed(self, samples: Floats) -> Heard:
+        """Hear the next samples. Segments in the calibration are reported once it is over."""
+        if not np.isfinite(samples).all():
+            raise ValueError("the microphone's stream holds NaN or infinite samples")
+        self._audio.append(samples.astype(np.float32))
+        self._samples += len(samples)
+        segments = self._hear(self._filter(samples), self._calibration)
+        self._forget_audio()
+        return self._report(segments)
+
+    def finish(self) -> Heard:
+        """The stream has ended, so close whatever is open."""
+        segments = self._hear(self._uncalibrated[:0], calibration=1)
+        return self._report(segments + self._close())
+
+    def _report(self, segments: list[Segment]) -> Heard:
+        speaking = self._open is not None and self._open.is_speech
+        return Heard(self._samples / MICROPHONE_RATE_HZ, speaking, tuple(segments))
+
+    def _hear(self, powers: Floats, calibration: int) -> list[Segment]:
+        if self._floor is None:
+            powers = self._uncalibrated = np.concatenate([self._uncalibrated, powers])
+            if len(powers) < calibration:
+                return []
+            self._floor = NoiseFloor(powers[: self._calibration], self._tracking)
+            self._uncalibrated = powers[:0].copy()
+        segments = []
+        evidence, power = self._floor.measure(powers)
+        for frame in zip(evidence.tolist(), power.tolist(), strict=True):
+            self._frame += 1
+            if self._open or self._run or frame[0] > _FAINT:
+                segments += self._step(*frame)
+        return segments
+
+    def _step(self, evidence: float, power: float) -> list[Segment]:
+        stretch = self._open
+        echo = _RANGE * stretch.peak if stretch and stretch.is_speech else 0
+        self._run = self._run + 1 if evidence > _FAINT and power > echo else 0
+        if evidence > _CLEAR:
+            self._clear.append(power)
+        else:
+            self._clear.clear()
+        if self._run >= _RUN:
+            stretch = self._open = stretch or _Stretch(self._frame - _RUN, self._frame)
+            stretch.end = self._frame
+            if len(self._clear) == _HOLD and max(self._clear) < _HOLD_RANGE * min(self._clear):
+                stretch.is_speech = True
+                stretch.peak = max(stretch.peak, min(self._clear))
+        if stretch and (
+            (self._frame - stretch.end >= self._closing and not self._run)
+            or self._frame - stretch.start >= self._longest
+        ):
+            return self._close()
+        return []
+
+    def _close(self) -> list[Segment]:
+        stretch, self._open, self._run = self._open, None, 0
+        if not (stretch and stretch.is_speech):
+            return []
+        start = max((stretch.start - self._margin) * BANDS.hop, self._last_end)
+        end = self._last_end = min(stretch.end + self._margin, self._frame) * BANDS.hop
+        audio = self._audio[0] if len(self._audio) == 1 else np.concatenate(self._audio)
+        samples = audio[start - self._audio_start : end - self._audio_start].copy()
+        rate_hz = MICROPHONE_RATE_HZ
+        return [Segment(start / rate_hz, end / rate_hz, Sound(samples, rate_hz))]
+
+    def _forget_audio(self) -> None:
+        first = self._open.start if self._open else self._frame - _RUN
+        needed = (first - self._margin) * BANDS.hop
+        while self._audio and self._audio_start + len(self._audio[0]) <= needed:
+            self._audio_start += len(self._audio.popleft())
