@@ -1,0 +1,6 @@
+# Records to store together. Each replaces any with its key, but a turn is never replaced.
+Action[] actions  # The motor lexicon.
+Turn[] turns  # The log of exchanges.
+Association[] associations  # Ties from her speech to actions.
+Word[] words  # The word lexicon, in the order met.
+Note[] notes  # Settings and progress.

@@ -1,0 +1,11 @@
+# What the caregiver conveys without speaking, in reply to an ASK or TRY cue.
+uint8 NONE=0
+uint8 SHOW=1
+uint8 FINISH=2
+uint8 ACCEPT=3
+uint8 REJECT=4
+uint8 AGAIN=5
+uint8 SKIP=6
+int64 turn  # The turn of the cue.
+uint8 signal  # One of the constants.
+string object_id  # With SHOW, the object that she holds up.

@@ -1,0 +1,4 @@
+# Many auditory spectrograms. Item i of each field belongs to sound i.
+MatrixBatch levels_db  # A row a frame and a column a band, low first; dB relative to full scale.
+VectorBatch centres_hz  # The centre frequency of each band.
+float64[] hop_s  # Seconds from one frame to the next.

@@ -1,0 +1,5 @@
+# An entry of the word lexicon.
+string object_id  # The object that it names; its key.
+int64 turn  # The turn in which the caregiver last said it.
+int64 action  # The id of Elija's latest try, or -1 if there is none.
+bool accepted  # Whether she accepted that try.
