@@ -7,17 +7,22 @@ from contextlib import ExitStack, closing
 from typing import Any
 
 from elija_bringup.folders import NodeSettings
+from elija_bringup.graph.description import NodeSpec
 from elija_bringup.settings import validated
 from elija_core.hearing import Heard, Listener
 from elija_core.lesson import Caregiver, Cue, Gesture, Signal, State
 from elija_core.motor import MotorPattern
+from elija_core.pcm import quantised
 from elija_core.plugins import load_class
 from elija_core.sound import NO_SOUND
 from elija_core.voice import Voice
 
 
 class LocalRoom:
-    """A ``Room`` in which Elija's voice goes to a simulated caregiver, and hers to its ear."""
+    """A ``Room`` in which Elija's voice goes to a simulated caregiver, and hers to its ear.
+
+    Both are rounded to 16 bits, as on the audio topics, so that either binding learns the same.
+    """
 
     def __init__(self, voice: Voice, caregiver: Caregiver, listener: Listener) -> None:
         self._voice = voice
@@ -31,14 +36,14 @@ class LocalRoom:
 
     def begin(self, cue: Cue, pattern: MotorPattern | None) -> float:
         sound = NO_SOUND if pattern is None else self._voice.speak(pattern).sound
-        self._gesture = self._caregiver.respond(cue, sound)
+        self._gesture = self._caregiver.respond(cue, quantised(sound))
         return self._now_s + sound.seconds
 
     def gesture(self) -> Gesture:
         return self._gesture
 
     def listen(self, until_s: float) -> Heard:
-        heard = self._listener.feed(self._caregiver.air(until_s))
+        heard = self._listener.feed(quantised(self._caregiver.air(until_s)))
         self._now_s = heard.until_s
         return heard
 
@@ -73,8 +78,8 @@ class Cores(ExitStack):
 
 
 def learn(
-    cores: Mapping[str, str], settings: NodeSettings, report: Callable[[State], None]
+    nodes: Mapping[str, NodeSpec], settings: NodeSettings, report: Callable[[State], None]
 ) -> None:
     """Run or resume the course."""
-    with Cores(cores, settings) as built:
+    with Cores({name: node.core for name, node in nodes.items()}, settings) as built:
         built.executive(built.build("synth"), built.build("caregiver"), report).learn()

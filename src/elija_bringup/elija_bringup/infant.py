@@ -33,7 +33,7 @@ class Infant:
         self.record = self.memory.recall()
         """All that it remembers, but for the caregiver's audio."""
         patterns = {action.id: action.pattern for action in self.record.actions}
-        self._tries = {
+        self._tries: dict[str, MotorPattern] = {
             word.object_id: patterns[word.action]
             for word in self.record.words
             if word.action != NO_ACTION

@@ -62,8 +62,8 @@ def evaluate(
         from elija_evaluation import second_opinion as ctc
     except ModuleNotFoundError as error:
         raise ValueError(f"the judge needs {error.name}, which `make setup` installs") from error
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
+    transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
 
     own_names = {places[object_id_of(word)]: word for word in words}
     names = [own_names.get(place, choice) for place, choice in enumerate(choices)]

@@ -10,12 +10,12 @@ from pathlib import Path
 
 from elija_bringup import in_process as local
 from elija_bringup.folders import Folder, NodeSettings, replace_file
+from elija_bringup.graph.description import read_graph
 from elija_bringup.outputs import write_outputs
 from elija_bringup.progress import progress_bars
 from elija_bringup.recipes import check_same_run, node_settings, plan
-from elija_bringup.settings import config_dir, merged
+from elija_bringup.settings import merged
 from elija_bringup.summary import Summary
-from elija_bringup.text_files import read_yaml
 from elija_core.lesson import State
 
 
@@ -43,12 +43,19 @@ def learn(
     folder = Folder(Path(out))
     earlier = folder.earlier_recipe()
     overrides = merged(settings or {}, _choices(language, voice, seed))
-    nodes = read_yaml(Path(graph or config_dir() / "graph.yaml"))["nodes"]
-    recipe = plan(
-        {name: node["core"] for name, node in nodes.items()}, preset, overrides, words, earlier
-    )
+    nodes = read_graph(Path(graph) if graph else None)
+    if earlier and not graph:
+        nodes = {
+            name: node.model_copy(update={"core": earlier.cores.get(name, node.core)})
+            for name, node in nodes.items()
+        }
+    recipe = plan(nodes, preset, overrides, words, earlier)
     if earlier:
         check_same_run(folder, earlier, recipe)
+    if in_process:
+        run_course = local.learn
+    else:
+        from elija_bringup.graph.learning import learn as run_course
     resolved = node_settings(recipe, folder)
     with local.Cores(recipe.cores, resolved) as cores:
         cores.build("caregiver")  # Only she can tell whether her voice and words will do.
@@ -61,13 +68,13 @@ def learn(
             added = len(recipe.words) - len(earlier.words)
             more = f", adding {added} to its {len(earlier.words)} words" if added else ""
             print(f"Resuming the run in {folder.path}{more}.", file=sys.stderr)
-        local.learn(recipe.cores, resolved, progress or stack.enter_context(progress_bars()))
+        run_course(nodes, resolved, progress or stack.enter_context(progress_bars()))
         stack.close()
         return write_outputs(folder, started)
 
 
 def _choices(language: str | None, voice: str | None, seed: int | None) -> NodeSettings:
-    chosen = {
+    chosen: NodeSettings = {
         "caregiver": {"language": language, "voice": voice, "seed": seed},
         "executive": {"seed": seed},
     }

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from elija_bringup.folders import Folder, NodeSettings, Recipe
+from elija_bringup.graph.description import NodeSpec
 from elija_bringup.settings import config_dir, merged, read_preset, unknown, validated
 from elija_bringup.word_lists import distinct, read_words, tidy
 
@@ -15,19 +16,21 @@ _FREE_TO_CHANGE = {"threads"}
 
 
 def plan(
-    cores: Mapping[str, str],
+    nodes: Mapping[str, NodeSpec],
     preset: str | None,
     overrides: NodeSettings,
     words: Sequence[str] | None,
     earlier: Recipe | None,
 ) -> Recipe:
     """Lay the overrides over the preset or, if none is named, over the earlier run's settings."""
+    cores = {name: node.core for name, node in nodes.items()}
     base: Mapping[str, Any]
     if earlier and not preset:
         preset, base = earlier.preset, earlier.settings
     else:
         preset = preset or "default"
-        base = read_preset(preset, cores)
+        below = {name: node.parameters for name, node in nodes.items()}
+        base = merged(below, read_preset(preset, cores))
     chosen = merged(base, overrides)
     count = chosen.pop("first_words", None)
     for node in chosen.keys() - cores.keys():
@@ -44,7 +47,7 @@ def plan(
         preset=preset,
         language=language,
         words=tidy([*old, *new]),
-        cores=dict(cores),
+        cores=cores,
         settings=settings,
     )
 

@@ -74,7 +74,7 @@ class Whisper:
     def normaliser(self, states: Tensor, near: Tensor) -> Tensor:
         """log sum exp of each state's logits. Taking ``near`` off first keeps bfloat16 precise."""
         states, near = states.to(self._dtype), near.to(self._dtype)
-        blocks = self._fast["decoder.embed_tokens.weight"].split(_VOCABULARY_BLOCK)
+        blocks = torch.split(self._fast["decoder.embed_tokens.weight"], _VOCABULARY_BLOCK)
         sums = [linear(block, states, -near).float().logsumexp(0) for block in blocks]
         return torch.stack(sums).logsumexp(0) + near
 
