@@ -17,7 +17,8 @@ _ECHO_DB = (-20.0, -12.0)
 _NOISE_DB = -62.0
 _REVERBERATION_S = 0.2
 _TAIL = MICROPHONE_RATE_HZ // 10
-_SHORTEST_BLOCK = MICROPHONE_RATE_HZ // 100
+_TICK = MICROPHONE_RATE_HZ // 100
+"""Every block ends on a whole 10 ms, so a listener frames a turn alike wherever it begins."""
 
 
 class Air:
@@ -42,9 +43,10 @@ class Air:
     def block(self, until_s: float) -> Sound:
         start = self._clock - self._turn_start
         end = math.ceil(until_s * MICROPHONE_RATE_HZ - 1e-4) - self._turn_start
-        end = max(end if end > start else start + _SHORTEST_BLOCK, self._elija_end)
+        end = max(end if end > start else start + _TICK, self._elija_end)
         if start < len(self._turn):
             end = min(end, len(self._turn))
+        end += -end % _TICK
         samples = self._noise[(self._noise_start + np.arange(start, end)) % len(self._noise)]
         speech = self._turn[start:end]
         samples[: len(speech)] += speech

@@ -53,7 +53,9 @@ class SimulatedCaregiver:
         self._words = dict(zip(self._objects, self._mouth.pronounce(settings.words), strict=True))
 
     def respond(self, cue: Cue, voice: Sound) -> Gesture:
-        rng = np.random.default_rng([self._settings.seed, cue.turn, 1])
+        # A quiet turn opens every start and resume, so it must sound the same whenever it comes.
+        turn = 0 if cue.kind == TurnKind.QUIET else 1 + cue.turn
+        rng = np.random.default_rng([self._settings.seed, turn, 1])
         signal, object_id, word = Signal.NONE, "", None
         if cue.kind == TurnKind.BABBLE:
             word = self._echo(voice, rng)
