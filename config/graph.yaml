@@ -1,31 +1,33 @@
 # Which nodes make up Elija. `elija learn`, `elija run` and the launch files all read this file.
+# A file given as --graph (or graph:=) is laid over it, so it need hold only what differs.
 #
 #   executable  a Python module to run, or PACKAGE/PROGRAM from any ROS 2 package
 #   core        the class behind the node, as module:Class; change it to swap the implementation
+#   setups      the set-ups that start it; on a robot, its own nodes supply audio and objects
 #   parameters  settings that lie below those of a preset
 #   remappings  topics and services to rename, as `from: to`
 nodes:
   synth:
     executable: elija_synth.node
     core: elija_synth.core:MaedaSynthesiser
+    setups: [simulated, live, robot]
   perception:
     executable: elija_perception.node
     core: elija_perception.core:Ear
+    setups: [simulated, live, robot]
   reward:
     executable: elija_reward.node
     core: elija_reward.core:Rewarder
+    setups: [simulated, live, robot]
   memory:
     executable: elija_memory.node
     core: elija_memory.core:SqliteMemory
+    setups: [simulated, live, robot]
   executive:
     executable: elija_executive.node
     core: elija_executive.core:Executive
+    setups: [simulated, live, robot]
   caregiver:
     executable: elija_caregiver.node
     core: elija_caregiver.core:SimulatedCaregiver
-
-# The nodes that each set-up starts. On a robot, its own nodes supply audio and objects.
-setups:
-  simulated: [synth, perception, reward, memory, executive, caregiver]
-  live: [synth, perception, reward, memory, executive]
-  robot: [synth, perception, reward, memory, executive]
+    setups: [simulated]

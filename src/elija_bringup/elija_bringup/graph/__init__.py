@@ -1,0 +1,1 @@
+"""The ROS 2 graph: its description, and starting and watching its processes."""
