@@ -1,0 +1,1 @@
+"""The state machine that takes Elija from playing with its voice to naming objects."""

@@ -1,0 +1,79 @@
+"""What the stages share: the other nodes, and everything remembered so far."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from elija_core.hearing import Perception
+from elija_core.memory import Action, Association, Change, Memory, Note, Turn, Word
+from elija_core.motor import Synthesiser
+from elija_core.reward import Reward
+from elija_core.sound import NO_SOUND
+
+
+class Mind:
+    """A copy of the memory, but for her audio, that changes only as the memory does.
+
+    So whatever a stage derives from it, the stage can derive again after a crash.
+    """
+
+    def __init__(
+        self, synth: Synthesiser, perception: Perception, reward: Reward, memory: Memory
+    ) -> None:
+        self.synth = synth
+        self.perception = perception
+        self.reward = reward
+        self.memory = memory
+        self.space = synth.motor_space()
+        self.actions: dict[int, Action] = {}
+        self.turns: list[Turn] = []
+        """Every turn, at its own index, with ``heard`` empty."""
+        self.associations: dict[tuple[int, int], Association] = {}
+        """By turn and action."""
+        self.words: dict[str, Word] = {}
+        """By object, in the order met."""
+        self.next_action = 0
+        """The lowest id above those of all actions."""
+        self._notes: dict[str, str] = {}
+        self._absorb(memory.recall())
+        learnt_on = self.note("synthesiser", self.space.identity)
+        if learnt_on != self.space.identity:
+            raise ValueError(
+                f"this memory was learnt on the synthesiser {learnt_on!r}, and its patterns mean"
+                f" nothing to {self.space.identity!r}"
+            )
+
+    def note(self, key: str, default: Any = None) -> Any:
+        return json.loads(self._notes[key]) if key in self._notes else default
+
+    def repertoire(self) -> list[Action]:
+        """The actions that are kept, by id."""
+        return [action for _, action in sorted(self.actions.items()) if action.kept]
+
+    def commit(
+        self,
+        *,
+        actions: Iterable[Action] = (),
+        turns: Iterable[Turn] = (),
+        associations: Iterable[Association] = (),
+        words: Iterable[Word] = (),
+        notes: Mapping[str, Any] | None = None,
+    ) -> None:
+        """Store all of these or none. A note is anything that JSON can hold."""
+        documents = {"synthesiser": self.space.identity, **(notes or {})}
+        texts = {key: json.dumps(value, separators=(",", ":")) for key, value in documents.items()}
+        new = [Note(key, text) for key, text in texts.items() if self._notes.get(key) != text]
+        change = Change(tuple(actions), tuple(turns), tuple(associations), tuple(words), tuple(new))
+        self.memory.commit(change)
+        self._absorb(change)
+
+    def _absorb(self, change: Change) -> None:
+        self.actions |= {action.id: action for action in change.actions}
+        self.next_action = max([self.next_action, *(action.id + 1 for action in change.actions)])
+        self.turns += [replace(turn, heard=NO_SOUND) for turn in change.turns]
+        self.associations |= {(tie.turn, tie.action): tie for tie in change.associations}
+        self.words |= {word.object_id: word for word in change.words}
+        self._notes |= {note.key: note.text for note in change.notes}

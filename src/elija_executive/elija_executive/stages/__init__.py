@@ -1,0 +1,1 @@
+"""The stages of development, one a module. `elija_executive.course` names them."""
