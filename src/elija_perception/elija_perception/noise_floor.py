@@ -11,17 +11,22 @@ BANDS = Analysis(gammatone, bands=16, top_hz=6_500, hop_s=0.01).at(MICROPHONE_RA
 
 _POOL = 8  # Frames that are averaged into one measurement of the noise.
 _UPDATE = 6 * _POOL
-_HISTORY = 64 * _POOL
-_QUANTILE, _QUANTILE_SIGMAS = 0.1, 1.28
+_HISTORY = 60 * _POOL
 _FAINTEST_POWER = 1e-11  # About the rounding noise of 16 bits, in one band.
+_RISEN, _FALLEN = 0.3, 1.5  # Evidence that the room has changed: about 2 dB up, or 3 dB down.
 
 # A frame of noise is the mean of about this many independent powers in each band.
 _LOOKS = (1 + 0.022 * erb_hz(BANDS.centres_hz.astype(np.float64))).astype(np.float32)
-_QUANTILE_BIAS = 1 / (1 - _QUANTILE_SIGMAS / np.sqrt(_LOOKS * _POOL / 1.5))
+# How far the pools of steady noise reach above their lowest tenth: 1.3 + 2 standard deviations.
+_REACH = np.exp(3.3 / np.sqrt(_LOOKS * _POOL / 1.5))
 
 
 class NoiseFloor:
-    """Each band's noise is a low quantile of its power over the last five seconds."""
+    """The noise in each band: as calibrated, unless the last five seconds show another room.
+
+    So in a steady room a frame's evidence does not depend on what was said before it, and a
+    lesson that is resumed hears exactly what an unbroken one does.
+    """
 
     def __init__(self, calibration: Floats, tracking: bool) -> None:
         """``calibration`` is powers (frames, bands) with the room alone in some of them."""
@@ -29,15 +34,10 @@ class NoiseFloor:
         self._history = np.empty((_HISTORY, calibration.shape[1]), np.float32)
         self._frames = 0
         self._first_update = len(calibration)
-        self._noise = _quiet_part(calibration)
+        self._noise = self._calibrated = _quiet_part(_pooled(calibration))
 
     def measure(self, powers: Floats) -> tuple[Floats, Floats]:
-        """Each frame's evidence of a sound, and its power above the noise.
-
-        With g a band's power over its noise, the evidence is the mean over bands of
-        looks (g - 1 - ln g) where g > 1: a log-likelihood ratio (Sohn, Kim and Sung, 1999).
-        Wide bands have steadier noise and so weigh more, which is what finds a faint /f/.
-        """
+        """Each frame's evidence of a sound, and its power above the noise."""
         noise = np.empty_like(powers)
         done = 0
         while done < len(powers):
@@ -46,22 +46,42 @@ class NoiseFloor:
             done += len(part)
             if self._tracking:
                 self._track(part)
-        ratios = np.maximum(powers / noise, 1)
-        excess = ratios - 1
-        evidence = ((excess - np.log(ratios)) * _LOOKS).sum(axis=1) / len(_LOOKS)
-        return evidence, (excess * noise).sum(axis=1)
+        return _evidence(powers, noise), np.maximum(powers - noise, 0).sum(axis=1)
 
     def _track(self, part: Floats) -> None:
-        rows = (self._frames + np.arange(len(part))) % _HISTORY
-        self._history[rows] = part
+        row = self._frames % _HISTORY
+        self._history[row : row + len(part)] = part
         self._frames += len(part)
-        if self._frames % _UPDATE == 0 and self._frames > self._first_update:
-            self._noise = _quiet_part(self._history[: self._frames])
+        if self._frames % _UPDATE or self._frames <= self._first_update:
+            return
+        pools = _pooled(self._history[: self._frames])
+        recent = _quiet_part(pools)
+        # Speech can raise a quantile, but one pause is enough to keep the minimum down.
+        risen = _evidence(pools[0], self._calibrated) > _RISEN
+        changed = risen or _evidence(self._calibrated, recent) > _FALLEN
+        self._noise = recent if changed else self._calibrated
 
 
-def _quiet_part(powers: Floats) -> Floats:
-    pools = len(powers) // _POOL
-    pooled = powers[: pools * _POOL].reshape(pools, _POOL, -1).mean(axis=1) if pools else powers
-    rank = int(_QUANTILE * len(pooled))
-    noise: Floats = np.sort(pooled, axis=0)[rank] * _QUANTILE_BIAS + _FAINTEST_POWER
+def _evidence(powers: Floats, noise: Floats) -> Floats:
+    """A log-likelihood ratio for sound over noise alone (Sohn, Kim and Sung, 1999).
+
+    With g a band's power over its noise, it is the mean over bands of looks (g - 1 - ln g) where
+    g > 1. Wide bands have steadier noise and so weigh more, which is what finds a faint /f/.
+    """
+    ratios = np.maximum(powers / noise, 1)
+    evidence: Floats = ((ratios - 1 - np.log(ratios)) * _LOOKS).sum(axis=-1) / len(_LOOKS)
+    return evidence
+
+
+def _pooled(powers: Floats) -> Floats:
+    """The mean of each few frames, with every band sorted from quiet to loud."""
+    size = min(_POOL, len(powers))
+    pools = powers[: len(powers) // size * size].reshape(-1, size, powers.shape[1])
+    return np.sort(pools.sum(axis=1) / size + _FAINTEST_POWER, axis=0)
+
+
+def _quiet_part(pools: Floats) -> Floats:
+    """Each band's mean over the pools that could be noise alone."""
+    quiet = pools <= _REACH * pools[len(pools) // 10]
+    noise: Floats = (pools * quiet).sum(axis=0) / quiet.sum(axis=0, dtype=np.float32)
     return noise
