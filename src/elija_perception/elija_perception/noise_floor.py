@@ -13,12 +13,12 @@ _POOL = 8  # Frames that are averaged into one measurement of the noise.
 _UPDATE = 6 * _POOL
 _HISTORY = 60 * _POOL
 _FAINTEST_POWER = 1e-11  # About the rounding noise of 16 bits, in one band.
+_STEADY = 0.5  # The range of evidence over pools of noise alone.
+_MAX_SPREAD = 8  # Their mean is within this factor of their lowest tenth.
 _RISEN, _FALLEN = 0.3, 1.5  # Evidence that the room has changed: about 2 dB up, or 3 dB down.
 
 # A frame of noise is the mean of about this many independent powers in each band.
 _LOOKS = (1 + 0.022 * erb_hz(BANDS.centres_hz.astype(np.float64))).astype(np.float32)
-# How far the pools of steady noise reach above their lowest tenth: 1.3 + 2 standard deviations.
-_REACH = np.exp(3.3 / np.sqrt(_LOOKS * _POOL / 1.5))
 
 
 class NoiseFloor:
@@ -57,7 +57,7 @@ class NoiseFloor:
         pools = _pooled(self._history[: self._frames])
         recent = _quiet_part(pools)
         # Speech can raise a quantile, but one pause is enough to keep the minimum down.
-        risen = _evidence(pools[0], self._calibrated) > _RISEN
+        risen = _evidence(pools.min(axis=0), self._calibrated) > _RISEN
         changed = risen or _evidence(self._calibrated, recent) > _FALLEN
         self._noise = recent if changed else self._calibrated
 
@@ -74,14 +74,16 @@ def _evidence(powers: Floats, noise: Floats) -> Floats:
 
 
 def _pooled(powers: Floats) -> Floats:
-    """The mean of each few frames, with every band sorted from quiet to loud."""
     size = min(_POOL, len(powers))
-    pools = powers[: len(powers) // size * size].reshape(-1, size, powers.shape[1])
-    return np.sort(pools.sum(axis=1) / size + _FAINTEST_POWER, axis=0)
+    runs = powers[: len(powers) // size * size].reshape(-1, size, powers.shape[1])
+    pools: Floats = runs.sum(axis=1) / size + _FAINTEST_POWER
+    return pools
 
 
 def _quiet_part(pools: Floats) -> Floats:
     """Each band's mean over the pools that could be noise alone."""
-    quiet = pools <= _REACH * pools[len(pools) // 10]
-    noise: Floats = (pools * quiet).sum(axis=0) / quiet.sum(axis=0, dtype=np.float32)
+    low = np.sort(pools, axis=0)[len(pools) // 10]
+    evidence = _evidence(pools, low)
+    quiet = pools[evidence <= evidence.min() + _STEADY]
+    noise: Floats = np.minimum(quiet.sum(axis=0) / len(quiet), _MAX_SPREAD * low)
     return noise
