@@ -59,6 +59,12 @@ class Cue:
     object_id: str
     objects_met: int
     """How many objects Elija has been shown, so that she can go on where she left off."""
+    tries: int = 0
+    """In a ``TRY``, how many tries Elija has ready for her to choose from."""
+    choice: int = 0
+    """Which of them it is saying, from 0."""
+    known: bool = False
+    """Whether she has already accepted a word for the object."""
 
 
 class Signal(IntEnum):
@@ -75,6 +81,10 @@ class Signal(IntEnum):
     """She rejects the try, and wants to say the word again."""
     SKIP = 6
     """She rejects the try, and moves on."""
+    CHOOSE = 7
+    """She wants to hear the try that her gesture names, before she gives a verdict."""
+    UNDO = 8
+    """She takes back her last answer or verdict. It may come at any time."""
 
 
 @dataclass(frozen=True)
@@ -84,6 +94,16 @@ class Gesture:
     turn: int
     signal: Signal
     object_id: str
+    choice: int = 0
+    """With ``CHOOSE``, the try that she wants."""
+
+
+class Interrupted(Exception):
+    """From a `Room`: a pause or a fault has spoilt this turn, so it must be taken again."""
+
+
+class Undone(Exception):
+    """From a `Room`: she has taken back her last answer, and this turn is void."""
 
 
 def object_id_of(name: str) -> str:

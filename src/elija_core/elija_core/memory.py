@@ -94,6 +94,10 @@ class Memory(Protocol):
         """Store all of the change or none of it."""
         ...
 
+    def revert(self, undone: Change, restored: Change) -> None:
+        """Erase the records with the keys of ``undone`` and store ``restored``, or do neither."""
+        ...
+
     def recall(self) -> Change:
         """Everything but her audio: turns come with ``heard`` empty. Words are in order met."""
         ...
