@@ -42,6 +42,9 @@ class LocalRoom:
     def gesture(self) -> Gesture:
         return self._gesture
 
+    def now(self) -> float:
+        return self._now_s
+
     def listen(self, until_s: float) -> Heard:
         heard = self._listener.feed(quantised(self._caregiver.air(until_s)))
         self._now_s = heard.until_s

@@ -47,6 +47,8 @@ class TurnKind(IntEnum):
     """It waits for a word: for the cue's object again or, if that is empty, for a new one."""
     TRY = 3
     """It says the word for the cue's object, and waits for her verdict."""
+    NAME = 4
+    """It has been shown an object that it knows, and says the word. It waits for nothing."""
 
 
 @dataclass(frozen=True)
@@ -63,8 +65,6 @@ class Cue:
     """In a ``TRY``, how many tries Elija has ready for her to choose from."""
     choice: int = 0
     """Which of them it is saying, from 0."""
-    known: bool = False
-    """Whether she has already accepted a word for the object."""
 
 
 class Signal(IntEnum):
@@ -128,6 +128,10 @@ class Room(Protocol):
 
     def gesture(self) -> Gesture:
         """Wait for her gesture in this turn. Only ``ASK`` and ``TRY`` turns have one."""
+        ...
+
+    def now(self) -> float:
+        """The microphone's clock, which in a real room runs on while Elija waits."""
         ...
 
     def listen(self, until_s: float) -> Heard:

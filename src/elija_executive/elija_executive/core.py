@@ -10,7 +10,7 @@ from pydantic import Field
 from threadpoolctl import threadpool_limits
 
 from elija_core.hearing import Perception
-from elija_core.lesson import Room, Stage, State
+from elija_core.lesson import Room, Stage, State, Undone
 from elija_core.memory import NO_ACTION, Memory
 from elija_core.motor import MotorPattern, Synthesiser
 from elija_core.reward import Reward
@@ -64,13 +64,12 @@ class Executive:
         vars(self).pop("_repeater", None)
         # The matrices are small, and a sum's last bit must not depend on the number of cores.
         with threadpool_limits(1):
-            for name in self._course:
-                finished = self._mind.note("finished", [])
-                step = self._step(name)
-                if name not in finished or step.recurs:
-                    step.run()
-                if name not in finished:
-                    step.commit(notes={"finished": [*finished, name]})
+            while True:
+                try:
+                    self._run_course()
+                    break
+                except Undone:
+                    self._mind.undo()
         self._context.report(State(Stage.IDLE, "", 0, 0))
 
     def pattern_for(self, object_id: str) -> MotorPattern | None:
@@ -89,6 +88,15 @@ class Executive:
             if isinstance(step, Repeater):
                 return step
         raise ValueError("this course has no step that learns words, so Elija can't repeat one")
+
+    def _run_course(self) -> None:
+        for name in self._course:
+            finished = self._mind.note("finished", [])
+            step = self._step(name)
+            if name not in finished or step.recurs:
+                step.run()
+            if name not in finished:
+                step.commit(notes={"finished": [*finished, name]})
 
     def _step(self, name: str) -> Step[Any]:
         settings = self._course[name]

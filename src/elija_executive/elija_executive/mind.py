@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from elija_core.hearing import Perception
+from elija_core.lesson import TurnKind
 from elija_core.memory import Action, Association, Change, Memory, Note, Turn, Word
 from elija_core.motor import Synthesiser
 from elija_core.reward import Reward
@@ -38,6 +39,7 @@ class Mind:
         self.next_action = 0
         """The lowest id above those of all actions."""
         self._notes: dict[str, str] = {}
+        self._before_answer: tuple[int, list[dict[Any, Any]]] | None = None
         self._absorb(memory.recall())
         learnt_on = self.note("synthesiser", self.space.identity)
         if learnt_on != self.space.identity:
@@ -68,7 +70,28 @@ class Mind:
         new = [Note(key, text) for key, text in texts.items() if self._notes.get(key) != text]
         change = Change(tuple(actions), tuple(turns), tuple(associations), tuple(words), tuple(new))
         self.memory.commit(change)
+        if any(len(turn.heard.samples) or turn.kind == TurnKind.TRY for turn in change.turns):
+            self._before_answer = len(self.turns), [table.copy() for table in self._tables()]
         self._absorb(change)
+
+    def undo(self) -> None:
+        """Go back to just before her last answer or verdict. Only that one can be undone."""
+        if self._before_answer is None:
+            return
+        turns, earlier = self._before_answer
+        pairs = list(zip(self._tables(), earlier, strict=True))
+        added = [{key: now[key] for key in now.keys() - then.keys()} for now, then in pairs]
+        changed = [
+            {key: was for key, was in then.items() if now[key] != was} for now, then in pairs
+        ]
+        self.memory.revert(_as_change(self.turns[turns:], *added), _as_change([], *changed))
+        self.actions, self.associations, self.words, self._notes = earlier
+        self.next_action = max(self.actions, default=-1) + 1
+        del self.turns[turns:]
+        self._before_answer = None
+
+    def _tables(self) -> list[dict[Any, Any]]:
+        return [self.actions, self.associations, self.words, self._notes]
 
     def _absorb(self, change: Change) -> None:
         self.actions |= {action.id: action for action in change.actions}
@@ -77,3 +100,9 @@ class Mind:
         self.associations |= {(tie.turn, tie.action): tie for tie in change.associations}
         self.words |= {word.object_id: word for word in change.words}
         self._notes |= {note.key: note.text for note in change.notes}
+
+
+def _as_change(turns: list[Turn], *tables: dict[Any, Any]) -> Change:
+    actions, associations, words = (tuple(table.values()) for table in tables[:3])
+    notes = tuple(Note(*item) for item in tables[3].items())
+    return Change(actions, tuple(turns), associations, words, notes)

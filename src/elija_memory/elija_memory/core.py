@@ -42,7 +42,29 @@ class SqliteMemory:
             self._held.close()
 
     def commit(self, change: Change) -> None:
-        statements: dict[str, list[tuple[Any, ...]]] = {
+        self.revert(Change(), change)
+
+    def revert(self, undone: Change, restored: Change) -> None:
+        turns = [(int(turn.index),) for turn in undone.turns]
+        erasures: dict[str, list[tuple[Any, ...]]] = {
+            "DELETE FROM notes WHERE key = ?": [(note.key,) for note in undone.notes],
+            "DELETE FROM words WHERE object_id = ?": [(word.object_id,) for word in undone.words],
+            "DELETE FROM associations WHERE turn = ? AND action = ?": [
+                (int(tie.turn), int(tie.action)) for tie in undone.associations
+            ],
+            "DELETE FROM sounds WHERE turn = ?": turns,
+            "DELETE FROM turns WHERE turn = ?": turns,
+            "DELETE FROM actions WHERE id = ?": [(int(action.id),) for action in undone.actions],
+        }
+        with self._lock, explained(self._path), self._database:
+            # Storing comes first, since a restored word lets go of the turn that is erased.
+            for statement, rows in (self._statements(restored) | erasures).items():
+                if rows:
+                    self._database.executemany(statement, rows)
+
+    @staticmethod
+    def _statements(change: Change) -> dict[str, list[tuple[Any, ...]]]:
+        return {
             "REPLACE INTO actions VALUES (?, ?, ?, ?, ?, ?, ?, ?)": [
                 _action_row(action) for action in change.actions
             ],
@@ -66,10 +88,6 @@ class SqliteMemory:
             ],
             "REPLACE INTO notes VALUES (?, ?)": [astuple(note) for note in change.notes],
         }
-        with self._lock, explained(self._path), self._database:
-            for statement, rows in statements.items():
-                if rows:
-                    self._database.executemany(statement, rows)
 
     def recall(self) -> Change:
         with self._lock, explained(self._path), self._database:
