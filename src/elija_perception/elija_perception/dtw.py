@@ -22,7 +22,7 @@ from typing import NamedTuple
 import numpy as np
 
 from elija_core.sound import Floats
-from elija_perception._native import Bank
+from elija_perception._native import Bank as Bank
 
 
 @dataclass(frozen=True, eq=False)

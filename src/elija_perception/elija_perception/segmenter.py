@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -117,3 +118,11 @@ class Segmenter:
         needed = (first - self._margin) * BANDS.hop
         while self._audio and self._audio_start + len(self._audio[0]) <= needed:
             self._audio_start += len(self._audio.popleft())
+
+
+def segments_in(blocks: Iterable[Sound], settings: EarSettings) -> Iterator[Segment]:
+    """The segments of a whole recording, given as blocks at 16 kHz."""
+    segmenter = Segmenter(settings)
+    for block in blocks:
+        yield from segmenter.feed(block.samples).segments
+    yield from segmenter.finish().segments
