@@ -4,36 +4,47 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import fields
-from typing import Annotated, Literal
+from typing import Annotated, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import AfterValidator, Field
 
+from elija_core.hearing import Clusters
 from elija_core.reward import Attention, Impression, Scores
 from elija_core.sound import Floats
 
 TERMS = [field.name for field in fields(Attention)]
 IMPRESSIONS = [impression.name.lower() for impression in Impression]
+MEASURES = [*TERMS, *IMPRESSIONS, "tilt"]
+"""``tilt`` is above 0 if more of the power is at low frequencies than at high ones."""
+
+T = TypeVar("T")
 
 
-def _checked(ranges: dict[str, tuple[float, float]]) -> dict[str, tuple[float, float]]:
-    for name, (least, most) in ranges.items():
-        if name not in TERMS + IMPRESSIONS:
-            raise ValueError(f"unknown measure {name!r}; use {', '.join(TERMS + IMPRESSIONS)}")
-        if least > most:
-            raise ValueError(f"the range of {name} runs backwards, from {least} to {most}")
-    return ranges
+def _of_measures(values: dict[str, T]) -> dict[str, T]:
+    if unknown := sorted(set(values) - set(MEASURES)):
+        raise ValueError(f"unknown measure {unknown[0]!r}; use {', '.join(MEASURES)}")
+    return values
 
 
-Ranges = Annotated[dict[str, tuple[float, float]], AfterValidator(_checked)]
-"""The least and the most of each named term or impression."""
+def _rising(ends: tuple[float, float]) -> tuple[float, float]:
+    if ends[0] > ends[1]:
+        raise ValueError("the range runs backwards")
+    return ends
 
-Level = Annotated[float, Field(ge=-1, le=1)] | Literal["rest"]
-"""A value for the parameters of one role."""
+
+Ranges = Annotated[
+    dict[str, Annotated[tuple[float, float], AfterValidator(_rising)]], AfterValidator(_of_measures)
+]
+"""The least and the most of each named measure."""
+
+Weights = Annotated[dict[str, float], Field(min_length=1), AfterValidator(_of_measures)]
 
 
 def measure(scores: Scores, name: str) -> Floats:
+    if name == "tilt":
+        return measure(scores, "low_balance") - measure(scores, "high_balance")
     if name in TERMS:
         return scores.terms[:, TERMS.index(name)]
     return scores.impressions[:, IMPRESSIONS.index(name)]
@@ -47,19 +58,42 @@ def inside(scores: Scores, ranges: Mapping[str, tuple[float, float]]) -> NDArray
     return np.flatnonzero(fits)
 
 
-def spread(points: Floats, values: Floats, count: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """Cover the points with at most ``count`` of them; gives each point's label, and the chosen.
+def spread(points: Floats, values: Floats, count: int) -> Clusters:
+    """Cover the points with at most ``count`` of them, each the best of its neighbourhood.
 
-    Farthest-point sampling reaches the corners of a cloud, where K-means stays inside it. The best
-    point comes first. Then each time, of those nearly the farthest from the chosen, the best.
+    From the best down, a point is chosen unless a chosen one lies within some radius, which is the
+    least that ``count`` allows. That reaches the corners of a cloud, where K-means stays inside it.
     """
-    labels, nearest = np.zeros(len(points), np.intp), np.full(len(points), np.inf)
-    chosen: list[int] = []
-    while len(chosen) < count and nearest.any():
-        far = np.flatnonzero(nearest >= 0.8 * nearest.max())
-        best = int(far[values[far].argmax()])
-        distances = np.linalg.norm(points - points[best], axis=1)
-        labels[distances < nearest] = len(chosen)
-        nearest = np.minimum(nearest, distances)
-        chosen.append(best)
-    return labels, np.array(chosen, np.intp)
+    order = np.argsort(-values, kind="stable")
+
+    def chosen_at(radius: float) -> list[int]:
+        chosen, left = list[int](), order
+        while len(left) and len(chosen) <= count:
+            chosen.append(left[0])
+            left = left[np.linalg.norm(points[left] - points[left[0]], axis=1) > radius]
+        return chosen
+
+    too_small, enough = 0.0, 2 * float(np.linalg.norm(np.ptp(points, axis=0)))
+    for _ in range(20):
+        radius = (too_small + enough) / 2
+        if len(chosen_at(radius)) > count:
+            too_small = radius
+        else:
+            enough = radius
+    return _around(points, chosen_at(enough))
+
+
+def k_means(points: Floats, count: int, seed: int) -> Clusters:
+    """Standard K-means. The exemplar of a cluster is the member nearest to its mean."""
+    from sklearn.cluster import KMeans  # Slow to import, and checking a preset must not wait.
+
+    count = min(count, len(np.unique(points, axis=0)))
+    model = KMeans(count, n_init=3, random_state=seed).fit(points)
+    found, labels = np.unique(model.labels_, return_inverse=True)
+    distances = np.where(model.labels_[:, None] == found, model.transform(points)[:, found], np.inf)
+    return Clusters(labels.astype(np.int32), distances.argmin(axis=0).astype(np.int32))
+
+
+def _around(points: Floats, exemplars: list[int]) -> Clusters:
+    distances = [np.linalg.norm(points - points[exemplar], axis=1) for exemplar in exemplars]
+    return Clusters(np.argmin(distances, axis=0).astype(np.int32), np.array(exemplars, np.int32))

@@ -1,0 +1,21 @@
+"""Shapes: a letter for each target of an action, after the attention that found it."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from typing import Annotated
+
+from pydantic import Field
+
+from elija_core.memory import Action
+from elija_executive.mind import Mind
+
+Letter = Annotated[str, Field(pattern="^[A-Z]$")]
+Shape = Annotated[str, Field(pattern="^[A-Z]{1,3}$")]
+"""As in the papers, a unit has at most three targets."""
+Seconds = Annotated[float, Field(ge=0.02, le=2)]
+
+
+def kept(mind: Mind, shapes: Collection[str] | None) -> list[Action]:
+    """The repertoire's actions of these shapes, or of any, by id."""
+    return [action for action in mind.repertoire() if shapes is None or action.shape in shapes]
