@@ -15,10 +15,6 @@ from elija_core.lesson import Cue, Gesture, Signal, TurnKind, object_id_of
 from elija_core.settings import Settings
 from elija_core.sound import Sound
 
-_LEAST_CLARITY = 0.35
-"""Below this, a sound is not like her language."""
-_LONGEST_ECHO = 14
-"""In phones."""
 _AGAIN_RATE = 0.2
 _LAXEST_MISMATCH = 0.6
 
@@ -29,7 +25,12 @@ class CaregiverSettings(Settings):
     language: str = "en"
     """Her language: en, fr or de."""
     voice: str = "f5"
-    """An espeak-ng variant (f5), or a voice of her language with or without one (en-us+m3)."""
+    """An espeak-ng variant (f5), or a voice of her language with or without one (en-us+m3).
+
+    Or, in English, a Piper voice: piper:en_US-ljspeech-medium from the hub, or piper:FILE.onnx.
+    """
+    pause_between_syllables_s: float = Field(0.0, ge=0, le=0.2)
+    """Above 0, she speaks syllable by syllable, with this much silence between them."""
     seed: int = Field(0, ge=0)
     """Seeds her room, the variation in her speech and her lapses."""
     response_rate: float = Field(0.92, ge=0, le=1)
@@ -46,7 +47,7 @@ class SimulatedCaregiver:
     def __init__(self, settings: CaregiverSettings) -> None:
         self._settings = settings
         self._language = language_named(settings.language)
-        self._mouth = Mouth(self._language, settings.voice)
+        self._mouth = Mouth(self._language, settings.voice, settings.pause_between_syllables_s)
         self._ear = Ear(self._language)
         self._air = Air(np.random.default_rng(settings.seed))
         self._objects = [object_id_of(entry) for entry in settings.words]
@@ -82,7 +83,7 @@ class SimulatedCaregiver:
         if rng.random() >= self._settings.response_rate:
             return None
         heard = self._ear.hear(voice, rng)
-        if heard.clarity < _LEAST_CLARITY or len(heard.word.phones) > _LONGEST_ECHO:
+        if not heard.like_her_language:
             return None
         slips = rng.random() < self._settings.error_rate
         return self._slip(heard.word, rng) if slips else heard.word

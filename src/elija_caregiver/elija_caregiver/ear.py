@@ -22,6 +22,9 @@ _MARGIN = 3
 """Frames of the network for which she listens before and after a sound."""
 _WANDER = 0.3
 """How far her leaning to each phone varies from one hearing to the next, in nats a frame."""
+_LEAST_CLARITY = 0.35
+_LONGEST_ECHO = 14
+"""In phones."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,11 @@ class Hearing:
     """Empty if she heard no speech."""
     clarity: float
     """From 0 to 1: the geometric mean of the phones' probabilities."""
+
+    @property
+    def like_her_language(self) -> bool:
+        """Whether she could say it back."""
+        return self.clarity >= _LEAST_CLARITY and len(self.word.phones) <= _LONGEST_ECHO
 
 
 class Ear:

@@ -4,23 +4,35 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
 from elija_caregiver.espeak import Espeak, Manner
 from elija_caregiver.languages import Language
-from elija_caregiver.phones import VOWELS, Word
+from elija_caregiver.phones import NASALS, VOWELS, Word
+from elija_caregiver.piper import Piper
 from elija_caregiver.spelling import spoken_form
 from elija_core.sound import Sound
 
 LONGEST_WORD = 40
 """In phones."""
 _HUM = re.compile(r"([fmnsvz])\1\1+|(sh|sch|ch)h+")
+_PIPER = "piper:"
+_PIPER_RATE = 175
+"""The words a minute at which a Piper voice speaks unhurried."""
+_FADE_S = 0.01
 
 
 class Mouth:
-    def __init__(self, language: Language, voice: str) -> None:
+    def __init__(self, language: Language, voice: str, syllable_pause_s: float = 0.0) -> None:
         self._language = language
+        self._syllable_pause_s = syllable_pause_s
+        self._piper = None
+        if voice.startswith(_PIPER):
+            if language.code != "en":
+                raise ValueError(f"her Piper voices speak English, not {language.code!r}")
+            self._piper, voice = Piper(voice.removeprefix(_PIPER)), language.voice
         self._espeak = Espeak(_full_name(language, voice))
         self._readings = {phone: [phone] for phone in language.phones} | {
             symbol: phones.split(".") for symbol, phones in language.folded.items()
@@ -32,7 +44,8 @@ class Mouth:
         texts = [spoken_form(entry, self._language.code) for entry in entries]
         readings = self._espeak.read(self._language.voice, texts)
         words = [
-            _hum(text) or self._word(reading) for text, reading in zip(texts, readings, strict=True)
+            _hum(text) or self._word(self._language.misread.get(text, reading))
+            for text, reading in zip(texts, readings, strict=True)
         ]
         for entry, word in zip(entries, words, strict=True):
             if not word.phones:
@@ -43,22 +56,46 @@ class Mouth:
 
     def say(self, word: Word, manner: Manner) -> Sound:
         """The word, with no silence before or after it."""
-        sound, _ = self._espeak.say("|".join(espeak_names(word, self._language)), manner)
-        audible = np.flatnonzero(np.abs(sound.samples) > 1e-3)
-        span = slice(audible[0], audible[-1] + 1) if len(audible) else slice(0)
-        return Sound(sound.samples[span], sound.rate_hz)
+        parts = syllables(word, self._language) if self._syllable_pause_s else [word]
+        first, *rest = (self._utter(part, manner) for part in parts)
+        pause = round(self._syllable_pause_s * first.rate_hz)
+        later = [np.pad(sound.samples, (pause, 0)) for sound in rest]
+        return Sound(np.concatenate([first.samples, *later]), first.rate_hz)
+
+    def _utter(self, word: Word, manner: Manner) -> Sound:
+        if self._piper:
+            if VOWELS.isdisjoint(word.phones):  # Piper can't say a consonant by itself.
+                word = Word((*word.phones, "ʌ"))
+            # Played a little faster or slower, it varies in pitch as well.
+            speed = 1 + (manner.pitch - 50) / 400
+            sound = self._piper.say(word, speed * _PIPER_RATE / manner.rate)
+            return _trimmed(Sound(sound.samples, 50 * round(sound.rate_hz * speed / 50)), 0.02)
+        sound, starts = self._espeak.say("|".join(espeak_names(word, self._language)), manner)
+        # Some variants add an echo, which would sound like one more phone at the end.
+        last = max(i for i, (name, _) in enumerate(starts) if not name.startswith("_"))
+        fade = round(_FADE_S * sound.rate_hz)
+        samples = sound.samples[: starts[last + 1][1] + fade]
+        samples[-fade:] *= np.linspace(1, 0, fade)
+        return _trimmed(Sound(samples, sound.rate_hz), 0.003)
 
     def _word(self, reading: str) -> Word:
         phones: list[str] = []
         stressed = set()
-        for token in re.sub(r"\(.*?\)", " ", reading).split():
+        for token in re.sub(r"\(.*?\)|\.", " ", reading).split():
             if token.startswith("ˈ"):
                 stressed.add(len(phones))
             phones += [p for symbol in self._symbol.findall(token) for p in self._readings[symbol]]
-        return Word(tuple(phones), frozenset(stressed))
+        # Said by itself, even "what" or "du" has a stress.
+        vowels = [i for i, phone in enumerate(phones) if phone in VOWELS]
+        return Word(tuple(phones), frozenset(stressed or vowels[:1]))
 
 
 def espeak_names(word: Word, language: Language) -> Iterator[str]:
+    if len(word.phones) == 1 and word.phones[0] not in VOWELS:
+        # A consonant by itself is held: as a syllabic nasal, or by saying it over.
+        name = language.names[word.phones[0]]
+        yield from [f"{name}-"] if word.phones[0] in NASALS - {"ɲ"} else [name] * 3
+        return
     for i, phone in enumerate(word.phones):
         if i not in word.stressed:
             yield language.weak_names.get(phone, language.names[phone])
@@ -68,8 +105,28 @@ def espeak_names(word: Word, language: Language) -> Iterator[str]:
         yield "'" + language.names[phone]
 
 
+def syllables(word: Word, language: Language) -> list[Word]:
+    """Each vowel takes the longest onset that the language allows."""
+    phones = word.phones
+    nuclei = [i for i, phone in enumerate(phones) if phone in VOWELS]
+    cuts = [
+        next((i for i in range(before + 1, vowel) if phones[i:vowel] in language.onsets), vowel)
+        for before, vowel in pairwise(nuclei)
+    ]
+    return [
+        Word(phones[start:end], frozenset(i - start for i in word.stressed if start <= i < end))
+        for start, end in pairwise([0, *cuts, len(phones)])
+    ]
+
+
+def _trimmed(sound: Sound, share_of_peak: float) -> Sound:
+    sizes = np.abs(sound.samples)
+    audible = np.flatnonzero(sizes >= share_of_peak * sizes.max())
+    return Sound(sound.samples[audible[0] : audible[-1] + 1], sound.rate_hz)
+
+
 def _hum(text: str) -> Word | None:
-    """ "Mmm" and "shh" are one held sound, which espeak-ng would spell out."""
+    """An entry such as "mmm" or "shh" is one held sound, which espeak-ng would spell out."""
     match = _HUM.fullmatch(text)
     return Word((match[1] or "ʃ",)) if match else None
 

@@ -16,6 +16,21 @@ _WORDS_APART = {
     "de": re.compile(r"^[aou]h-[aou]h$|^[b-df-hj-np-tv-z]-\w{3}"),
 }
 
+_ONSET = "(?:[bcdfgptv][lr]|[cpt]h|gn|qu|[bcdfglmnprstvz])"
+_FRENCH_SPELLINGS = (
+    # The accents that French spelling implies, for lists that were typed without them.
+    (r"\b([bmp])e\1e\b", r"\1é\1é"),  # bébé
+    (r"oe(?=l)", "oê"),  # poêle
+    (r"(?<=\w)e(?=(?!l)" + _ONSET + r"es?\b)", "è"),  # chèvre, lumière
+    (r"\be(?=" + _ONSET + "[aeiouéè])", "é"),  # échelle
+    (r"(?<=[^e\W])ee(?=s?\b)", "ée"),  # poupée
+    (r"\b(th|[bcgp][lr])e\b", r"\1é"),  # thé, clé
+    (r"\bmemère", "mémère"),
+    # espeak-ng takes these for English, or spells them out.
+    (r"ieds\b", "ié"),
+    (r"(?<=[bm])aa+\b", "ah"),
+)
+
 
 def spoken_form(entry: str, language: str) -> str:
     """Plain words: no marks between syllables, no punctuation, and nothing for espeak-ng to obey.
@@ -29,7 +44,10 @@ def spoken_form(entry: str, language: str) -> str:
     text = re.sub("[()\u00ad\u200b-\u200d\ufeff]", "", text)
     text = re.sub("[-\u2010-\u2015·]+", "-", text)
     words = (word.strip("-'") for word in re.split(r"[^\w'&-]|_", text))
-    return " ".join(_joined(word.split("-"), language) for word in words if word)
+    text = " ".join(_joined(word.split("-"), language) for word in words if word)
+    for pattern, replacement in _FRENCH_SPELLINGS if language == "fr" else ():
+        text = re.sub(pattern, replacement, text)
+    return text
 
 
 def _joined(parts: list[str], language: str) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
@@ -18,6 +17,7 @@ from elija_caregiver.espeak import Espeak, Manner
 from elija_caregiver.languages import ENGLISH, LANGUAGES, Language, table
 from elija_caregiver.mouth import espeak_names
 from elija_caregiver.phones import FRICATIVES, STOPS, VOWELS, Word, mismatch
+from elija_caregiver.piper import Piper
 from elija_core.sound import Sound
 
 MAN, WOMAN = 0.85, 1.0
@@ -162,33 +162,12 @@ def _piper(
 ) -> Iterator[Take | None]:
     """Piper's own timings are too loose and it garbles some words, so an earlier ear checks it."""
     import onnxruntime
-    from huggingface_hub import hf_hub_download
 
-    path = f"en/{name.replace('-', '/')}/{name}.onnx"
-    config = json.loads(Path(hf_hub_download("rhasspy/piper-voices", f"{path}.json")).read_bytes())
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
     onnxruntime.set_seed(int(rng.integers(2**31)))
-    session = onnxruntime.InferenceSession(hf_hub_download("rhasspy/piper-voices", path), options)
-    strong = table("i=iː ɑ=ɑː ɔ=ɔː u=uː ɝ=ɜː" + " oʊ=əʊ" * ("GB" in name))
-    weak = strong | table("i ʌ=ə ɝ=ɚ")
-    rate_hz = config["audio"]["sample_rate"]
+    piper = Piper(name)
     for order in orders:
-        spelt = [
-            "ˈ" + strong.get(p, p) if i in order.word.stressed else weak.get(p, p)
-            for i, p in enumerate(order.word.phones)
-        ]
-        symbols = "_".join(f"^{''.join(spelt)}{rng.choice(list('..!,'))}$")
-        ids = [config["phoneme_id_map"][symbol][0] for symbol in symbols]
-        (audio,) = session.run(
-            None,
-            {
-                "input": np.array([ids]),
-                "input_lengths": np.array([len(ids)]),
-                "scales": np.array([0.6, order.slowness, 0.6], np.float32),
-            },
-        )
-        sound, phones = Sound(audio.ravel(), rate_hz), order.word.phones
+        sound = piper.say(order.word, order.slowness, noise=0.6, ending=rng.choice(list("..!,")))
+        phones = order.word.phones
         plain = mismatch(ear.hear(sound).word.phones, phones) <= 0.55
         yield Take(sound, ear.align(sound, phones)) if plain else None
 
