@@ -5,9 +5,17 @@ from __future__ import annotations
 import numpy as np
 
 from elija_core.sound import MICROPHONE_RATE_HZ, Floats
-from elija_perception.filters import Analysis, erb_hz, gammatone
+from elija_perception.filters import Analysis, Doubles, erb_hz, gammatone
 
-BANDS = Analysis(gammatone, bands=16, top_hz=6_500, hop_s=0.01).at(MICROPHONE_RATE_HZ)
+
+def _without_dc(bands: int, top_hz: float, rate_hz: int) -> tuple[Doubles, Doubles]:
+    """Gammatones with one zero moved to 0 Hz, so that an offset can't pass for noise."""
+    centres, sections = gammatone(bands, top_hz, rate_hz)
+    sections[:, 0, 0] = -1
+    return centres, sections
+
+
+BANDS = Analysis(_without_dc, bands=16, top_hz=6_500, hop_s=0.01).at(MICROPHONE_RATE_HZ)
 
 _POOL = 8  # Frames that are averaged into one measurement of the noise.
 _UPDATE = 6 * _POOL
@@ -15,6 +23,8 @@ _HISTORY = 60 * _POOL
 _FAINTEST_POWER = 1e-11  # About the rounding noise of 16 bits, in one band.
 _STEADY = 0.5  # The range of evidence over pools of noise alone.
 _MAX_SPREAD = 8  # Their mean is within this factor of their lowest tenth.
+# In a clip that is cut close, with fewer quiet pools than this, they are speech and the room is less.
+_ROOM_POOLS, _UNHEARD_ROOM = 3, 0.1
 _RISEN, _FALLEN = 0.3, 1.5  # Evidence that the room has changed: about 2 dB up, or 3 dB down.
 
 # A frame of noise is the mean of about this many independent powers in each band.
@@ -34,10 +44,14 @@ class NoiseFloor:
         self._history = np.empty((_HISTORY, calibration.shape[1]), np.float32)
         self._frames = 0
         self._first_update = len(calibration)
-        self._noise = self._calibrated = _quiet_part(_pooled(calibration))
+        pools = _pooled(calibration)
+        noise, quiet = _quiet_part(pools)
+        if quiet < min(_ROOM_POOLS, len(pools)):
+            noise = noise * _UNHEARD_ROOM
+        self._noise = self._calibrated = noise
 
-    def measure(self, powers: Floats) -> tuple[Floats, Floats]:
-        """Each frame's evidence of a sound, and its power above the noise."""
+    def measure(self, powers: Floats) -> tuple[Floats, Floats, Floats]:
+        """Each frame's evidence of a sound, its power above the noise, and the noise's power."""
         noise = np.empty_like(powers)
         done = 0
         while done < len(powers):
@@ -46,7 +60,8 @@ class NoiseFloor:
             done += len(part)
             if self._tracking:
                 self._track(part)
-        return _evidence(powers, noise), np.maximum(powers - noise, 0).sum(axis=1)
+        above = np.maximum(powers - noise, 0)
+        return _evidence(powers, noise), above.sum(axis=1), noise.sum(axis=1)
 
     def _track(self, part: Floats) -> None:
         row = self._frames % _HISTORY
@@ -55,7 +70,7 @@ class NoiseFloor:
         if self._frames % _UPDATE or self._frames <= self._first_update:
             return
         pools = _pooled(self._history[: self._frames])
-        recent = _quiet_part(pools)
+        recent, _ = _quiet_part(pools)
         # Speech can raise a quantile, but one pause is enough to keep the minimum down.
         risen = _evidence(pools.min(axis=0), self._calibrated) > _RISEN
         changed = risen or _evidence(self._calibrated, recent) > _FALLEN
@@ -80,10 +95,9 @@ def _pooled(powers: Floats) -> Floats:
     return pools
 
 
-def _quiet_part(pools: Floats) -> Floats:
-    """Each band's mean over the pools that could be noise alone."""
+def _quiet_part(pools: Floats) -> tuple[Floats, int]:
+    """Each band's mean over the pools that could be noise alone, and their count."""
     low = np.sort(pools, axis=0)[len(pools) // 10]
     evidence = _evidence(pools, low)
     quiet = pools[evidence <= evidence.min() + _STEADY]
-    noise: Floats = np.minimum(quiet.sum(axis=0) / len(quiet), _MAX_SPREAD * low)
-    return noise
+    return np.minimum(quiet.sum(axis=0) / len(quiet), _MAX_SPREAD * low), len(quiet)

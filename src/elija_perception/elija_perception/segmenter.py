@@ -19,7 +19,10 @@ MARGIN_S = 0.06
 _FAINT, _CLEAR = 1.3, 5.0  # Evidence that extends a segment, and that can begin one.
 _RUN = 3  # Faint frames in a row that count as sound.
 _RANGE = 10**-4.5  # What is this far below a segment's peak power is its echo.
-_HOLD, _HOLD_RANGE = 6, 4.0  # Speech holds its power this many frames, within this factor.
+_HOLD, _HOLD_RANGE = 6, 4.0  # Speech holds its power this many frames, within this factor,
+_SPEECH_RANGE = 10**-2.5  # and is no further than this below its peak.
+_BREATH = 50  # Frames after a segment in which a sound so far below it is only a breath.
+_REACH = 35  # The most frames by which a weak onset or a burst extends speech.
 
 
 @dataclass
@@ -28,8 +31,12 @@ class _Stretch:
 
     start: int
     end: int
+    noise: float
+    """The room's power at the start."""
     peak: float = 0
-    is_speech: bool = False
+    """The greatest power that was held as speech is, or 0 if there has been only clatter."""
+    held: int = 0
+    """Where speech was last heard."""
 
 
 class Segmenter:
@@ -43,9 +50,10 @@ class Segmenter:
         self._floor: NoiseFloor | None = None
         self._uncalibrated = np.zeros((0, len(BANDS.centres_hz)), np.float32)
         self._audio: deque[Floats] = deque()
-        self._audio_start = self._samples = self._frame = self._last_end = self._run = 0
+        self._audio_start = self._samples = self._frame = self._run = 0
         self._clear: deque[float] = deque(maxlen=_HOLD)
         self._open: _Stretch | None = None
+        self._last = _Stretch(0, 0, 0)
 
     def feed(self, samples: Floats) -> Heard:
         """Hear the next samples. Segments in the calibration are reported once it is over."""
@@ -63,7 +71,7 @@ class Segmenter:
         return self._report(segments + self._close())
 
     def _report(self, segments: list[Segment]) -> Heard:
-        speaking = self._open is not None and self._open.is_speech
+        speaking = self._open is not None and self._open.peak > 0
         return Heard(self._samples / MICROPHONE_RATE_HZ, speaking, tuple(segments))
 
     def _hear(self, powers: Floats, calibration: int) -> list[Segment]:
@@ -74,40 +82,54 @@ class Segmenter:
             self._floor = NoiseFloor(powers[: self._calibration], self._tracking)
             self._uncalibrated = powers[:0].copy()
         segments = []
-        evidence, power = self._floor.measure(powers)
-        for frame in zip(evidence.tolist(), power.tolist(), strict=True):
+        for frame in np.column_stack(self._floor.measure(powers)).tolist():
             self._frame += 1
             if self._open or self._run or frame[0] > _FAINT:
                 segments += self._step(*frame)
         return segments
 
-    def _step(self, evidence: float, power: float) -> list[Segment]:
+    def _step(self, evidence: float, power: float, noise: float) -> list[Segment]:
         stretch = self._open
-        echo = _RANGE * stretch.peak if stretch and stretch.is_speech else 0
+        echo = _RANGE * stretch.peak if stretch else 0
         self._run = self._run + 1 if evidence > _FAINT and power > echo else 0
         if evidence > _CLEAR:
             self._clear.append(power)
         else:
             self._clear.clear()
         if self._run >= _RUN:
-            stretch = self._open = stretch or _Stretch(self._frame - _RUN, self._frame)
-            stretch.end = self._frame
-            if len(self._clear) == _HOLD and max(self._clear) < _HOLD_RANGE * min(self._clear):
-                stretch.is_speech = True
-                stretch.peak = max(stretch.peak, min(self._clear))
-        if stretch and (
-            (self._frame - stretch.end >= self._closing and not self._run)
-            or self._frame - stretch.start >= self._longest
-        ):
+            stretch = self._open = stretch or _Stretch(self._frame - _RUN, self._frame, noise)
+            self._extend(stretch)
+        if stretch is None:
+            return []
+        if 2 * (noise - stretch.noise) > stretch.peak > 0:  # It was the room getting louder.
+            stretch.peak = 0
             return self._close()
-        return []
+        quiet = self._frame - stretch.end - (_RUN if self._run else 0)
+        over = quiet >= self._closing or self._frame - stretch.start >= self._longest
+        return self._close() if over else []
+
+    def _extend(self, stretch: _Stretch) -> None:
+        """Take in a frame of sound. What is faint or brief counts only close to speech."""
+        if len(self._clear) == _HOLD:
+            held = min(self._clear)
+            if max(self._clear) < _HOLD_RANGE * held and held > _SPEECH_RANGE * stretch.peak:
+                stretch.peak, stretch.held = max(stretch.peak, held), self._frame
+        if not stretch.peak:
+            stretch.start = max(stretch.start, self._frame - _HOLD - _REACH)
+        if not stretch.peak or self._frame <= stretch.held + _REACH:
+            stretch.end = self._frame
 
     def _close(self) -> list[Segment]:
         stretch, self._open, self._run = self._open, None, 0
-        if not (stretch and stretch.is_speech):
+        if stretch is None:
             return []
-        start = max((stretch.start - self._margin) * BANDS.hop, self._last_end)
-        end = self._last_end = min(stretch.end + self._margin, self._frame) * BANDS.hop
+        recent = self._last.peak if stretch.start < self._last.end + _BREATH else 0
+        if stretch.peak <= _SPEECH_RANGE * recent:
+            return []
+        stretch.start = max(stretch.start - self._margin, self._last.end)
+        stretch.end = min(stretch.end + self._margin, self._frame)
+        self._last = stretch
+        start, end = stretch.start * BANDS.hop, stretch.end * BANDS.hop
         audio = self._audio[0] if len(self._audio) == 1 else np.concatenate(self._audio)
         samples = audio[start - self._audio_start : end - self._audio_start].copy()
         rate_hz = MICROPHONE_RATE_HZ
