@@ -14,6 +14,7 @@ COMMANDS = {
     "hear": "find the stretches of speech in a recording",
     "recognise": "label recordings, given examples",
     "evaluate": "have a blind judge pick each word from the list",
+    "sweep": "run many infants, and tabulate what they learn",
     "bench": "time Elija beside its peers",
 }
 

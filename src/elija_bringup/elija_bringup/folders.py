@@ -8,6 +8,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any
 
@@ -63,6 +64,8 @@ class Folder:
         return self.clips / file_name(word)
 
     def read_recipe(self) -> Recipe:
+        if self.path.is_file():
+            raise ValueError(f"{self.path} is a file; give the folder that `elija learn` wrote")
         if not self.recipe.exists():
             raise ValueError(f"{self.path} is not a folder from `elija learn`: it has no run.json")
         try:
@@ -72,12 +75,15 @@ class Folder:
 
     def earlier_recipe(self) -> Recipe | None:
         """The recipe of the run in the folder, or None if a new run would overwrite nothing."""
-        if self.recipe.exists():
-            return self.read_recipe()
-        for path in (self.memory, self.summary, self.report, *self.clips.glob("*.wav")):
-            if path.exists():
-                raise ValueError(f"{path} exists, with no run.json to resume; give another --out")
-        return None
+        if self.path.is_file():
+            raise ValueError(f"{self.path} is a file, and --out takes a folder")
+        made = (self.memory, self.summary, self.report, *self.clips.glob("*.wav"))
+        for path in filter(Path.exists, made):
+            for needed in filterfalse(Path.exists, (self.recipe, self.memory)):
+                raise ValueError(
+                    f"{path} exists, with no {needed.name} to resume from; give another --out"
+                )
+        return self.read_recipe() if self.recipe.exists() else None
 
     @contextmanager
     def held(self) -> Iterator[None]:
@@ -88,7 +94,7 @@ class Folder:
             try:
                 fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
-                raise ValueError(f"another `elija learn` is running in {self.path}") from None
+                raise ValueError(f"another Elija is already at work in {self.path}") from None
             yield
         finally:
             os.close(handle)

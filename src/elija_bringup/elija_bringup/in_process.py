@@ -79,10 +79,14 @@ class Cores(ExitStack):
             report=report,
         )
 
+    def learn(self, report: Callable[[State], None]) -> None:
+        """Run or resume the course, then close the cores."""
+        with self:
+            self.executive(self.build("synth"), self.build("caregiver"), report).learn()
+
 
 def learn(
     nodes: Mapping[str, NodeSpec], settings: NodeSettings, report: Callable[[State], None]
 ) -> None:
-    """Run or resume the course."""
-    with Cores({name: node.core for name, node in nodes.items()}, settings) as built:
-        built.executive(built.build("synth"), built.build("caregiver"), report).learn()
+    """The counterpart of the graph's ``learn``."""
+    Cores({name: node.core for name, node in nodes.items()}, settings).learn(report)

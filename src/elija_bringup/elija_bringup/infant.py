@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from elija_bringup.recipes import node_settings
 from elija_bringup.settings import unknown
 from elija_core.audio_files import resample
 from elija_core.lesson import object_id_of
-from elija_core.memory import NO_ACTION, Memory
+from elija_core.memory import NO_ACTION, Memory, Word
 from elija_core.motor import MotorPattern, Synthesiser
 from elija_core.sound import MICROPHONE_RATE_HZ, Sound
 
@@ -32,34 +33,34 @@ class Infant:
         self.memory: Memory = self._cores.build("memory")
         self.record = self.memory.recall()
         """All that it remembers, but for the caregiver's audio."""
-        patterns = {action.id: action.pattern for action in self.record.actions}
-        self._tries: dict[str, MotorPattern] = {
-            word.object_id: patterns[word.action]
-            for word in self.record.words
-            if word.action != NO_ACTION
-        }
+        self._patterns = {action.id: action.pattern for action in self.record.actions}
+        self._met = {word.object_id: word for word in self.record.words}
 
     def __enter__(self) -> Infant:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         self._cores.close()
 
     @property
     def words(self) -> list[str]:
         """The list's entries that it has a sound for, accepted or not."""
-        return [word for word in self.recipe.words if object_id_of(word) in self._tries]
+        met = ((entry, self._met.get(object_id_of(entry))) for entry in self.recipe.words)
+        return [entry for entry, word in met if word and word.action != NO_ACTION]
 
     def pattern(self, word: str) -> MotorPattern:
         """Its final try at a word. "finger" finds the entry "Fin-ger"."""
-        if object_id_of(word) in self._tries:
-            return self._tries[object_id_of(word)]
-        for entry in self.words:
-            if _letters(entry) == _letters(word):
-                return self._tries[object_id_of(entry)]
-        if not self.words:
-            raise ValueError(f"{self.folder.path} has no words yet; run `elija learn` to go on")
-        raise ValueError(unknown("word", word, self.words))
+        action = self._find(word).action
+        if action == NO_ACTION:
+            raise ValueError(f"Elija has heard {word!r}, but has not yet tried to say it")
+        return self._patterns[action]
+
+    def model(self, word: str) -> Sound:
+        """The caregiver saying a word, as Elija's microphone last heard it."""
+        return self.memory.sounds((self._find(word).turn,))[0]
 
     def say(self, word: str) -> Sound:
         """The sound of its final try at a word."""
@@ -72,6 +73,15 @@ class Infant:
     def perform(self, patterns: Sequence[MotorPattern]) -> list[Sound]:
         """The sounds of any motor patterns, in its voice."""
         return [utterance.sound for utterance in self.synth.render(patterns)]
+
+    def _find(self, word: str) -> Word:
+        alike = (entry for entry in self.recipe.words if _letters(entry) == _letters(word))
+        for object_id in map(object_id_of, chain([word], alike)):
+            if object_id in self._met:
+                return self._met[object_id]
+        if not self.words:
+            raise ValueError(f"{self.folder.path} has no words yet; run `elija learn` to go on")
+        raise ValueError(unknown("word", word, self.words))
 
     @cached_property
     def _executive(self) -> Any:

@@ -9,6 +9,7 @@ from urllib.parse import unquote
 
 from tqdm import tqdm
 
+from elija_bringup.extras import require
 from elija_bringup.folders import Folder, replace_file
 from elija_bringup.outputs import refresh_report
 from elija_bringup.word_lists import distinct, tidy
@@ -55,13 +56,12 @@ def evaluate(
     }
     fingerprint = folder.fingerprint()
 
-    try:
-        import transformers
+    require("judge")
+    import transformers
 
-        from elija_evaluation import judge
-        from elija_evaluation import second_opinion as ctc
-    except ModuleNotFoundError as error:
-        raise ValueError(f"the judge needs {error.name}, which `make setup` installs") from error
+    from elija_evaluation import judge
+    from elija_evaluation import second_opinion as ctc
+
     transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
     transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
 

@@ -5,17 +5,18 @@ from __future__ import annotations
 import sys
 import time
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from contextlib import nullcontext
 from pathlib import Path
 
 from elija_bringup import in_process as local
-from elija_bringup.folders import Folder, NodeSettings, replace_file
+from elija_bringup.folders import Folder, NodeSettings, Recipe, replace_file
 from elija_bringup.graph.description import read_graph
 from elija_bringup.outputs import write_outputs
 from elija_bringup.progress import progress_bars
-from elija_bringup.recipes import check_same_run, node_settings, plan
+from elija_bringup.recipes import check_same_run, choices, node_settings, plan
 from elija_bringup.settings import merged
 from elija_bringup.summary import Summary
+from elija_bringup.word_lists import distinct
 from elija_core.lesson import State
 
 
@@ -42,7 +43,7 @@ def learn(
     started = time.monotonic()
     folder = Folder(Path(out))
     earlier = folder.earlier_recipe()
-    overrides = merged(settings or {}, _choices(language, voice, seed))
+    overrides = merged(settings or {}, choices(language, voice, seed))
     nodes = read_graph(Path(graph) if graph else None)
     if earlier and not graph:
         nodes = {
@@ -50,35 +51,45 @@ def learn(
             for name, node in nodes.items()
         }
     recipe = plan(nodes, preset, overrides, words, earlier)
-    if earlier:
+    if earlier and folder.memory.exists():
         check_same_run(folder, earlier, recipe)
+    check_cores(recipe)
     if in_process:
         run_course = local.learn
     else:
         from elija_bringup.graph.learning import learn as run_course
-    resolved = node_settings(recipe, folder)
-    with local.Cores(recipe.cores, resolved) as cores:
-        cores.build("caregiver")  # Only she can tell whether her voice and words will do.
 
-    with folder.held(), ExitStack() as stack:
-        if folder.earlier_recipe() != earlier:
-            raise ValueError(f"another run has just used {folder.path}")
-        replace_file(folder.recipe, recipe.model_dump_json(indent=2).encode())
+    def course(resolved: NodeSettings) -> None:
         if earlier and not progress:
             added = len(recipe.words) - len(earlier.words)
             more = f", adding {added} to its {len(earlier.words)} words" if added else ""
             print(f"Resuming the run in {folder.path}{more}.", file=sys.stderr)
-        run_course(nodes, resolved, progress or stack.enter_context(progress_bars()))
-        stack.close()
+        count = len(distinct(recipe.words))
+        with nullcontext(progress) if progress else progress_bars(count) as report:
+            run_course(nodes, resolved, report)
+
+    return carry_out(folder, recipe, earlier, course, started)
+
+
+def check_cores(recipe: Recipe) -> None:
+    """Some faults, such as an unknown voice, show only when a core is built."""
+    with local.Cores(recipe.cores, node_settings(recipe, Folder(Path()))) as cores:
+        for node in ("synth", "perception", "caregiver"):
+            if node in recipe.cores:
+                cores.build(node)
+
+
+def carry_out(
+    folder: Folder,
+    recipe: Recipe,
+    earlier: Recipe | None,
+    course: Callable[[NodeSettings], None],
+    started: float,
+) -> Summary:
+    """Hold the folder, which must still hold ``earlier``, run the course and write the results."""
+    with folder.held():
+        if folder.earlier_recipe() != earlier:
+            raise ValueError(f"another run has just used {folder.path}")
+        replace_file(folder.recipe, recipe.model_dump_json(indent=2).encode())
+        course(node_settings(recipe, folder))
         return write_outputs(folder, started)
-
-
-def _choices(language: str | None, voice: str | None, seed: int | None) -> NodeSettings:
-    chosen: NodeSettings = {
-        "caregiver": {"language": language, "voice": voice, "seed": seed},
-        "executive": {"seed": seed},
-    }
-    return {
-        node: {key: value for key, value in values.items() if value is not None}
-        for node, values in chosen.items()
-    }

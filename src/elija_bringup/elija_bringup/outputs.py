@@ -20,32 +20,39 @@ _Model = TypeVar("_Model", bound=BaseModel)
 
 def write_outputs(folder: Folder, started: float) -> Summary:
     """Write the words, the summary and the report of a run begun at this monotonic time."""
-    earlier = _saved(folder.summary, Summary)
+    earlier = saved_summary(folder)
     with Infant(folder.path) as infant:
         folder.clips.mkdir(exist_ok=True)
         for word in infant.words:
             replace_file(folder.clip(word), wav_bytes(infant.say(word)))
         seconds = time.monotonic() - started + (earlier.wall_seconds if earlier else 0)
         summary = summarise(infant, seconds)
-        replace_file(folder.summary, summary.model_dump_json(indent=2).encode())
         _write_report(infant, summary)
+    replace_file(folder.summary, summary.model_dump_json(indent=2).encode())
     return summary
 
 
 def refresh_report(folder: Folder) -> None:
     """Bring the judge's verdicts into the report, if the folder holds a finished run."""
-    if folder.memory.exists() and (summary := _saved(folder.summary, Summary)):
+    if folder.memory.exists() and (summary := saved_summary(folder)):
         with Infant(folder.path) as infant:
             _write_report(infant, summary)
 
 
-def _write_report(infant: Infant, summary: Summary) -> None:
-    """Verdicts on other clips than the folder now holds are left out."""
-    folder = infant.folder
+def saved_summary(folder: Folder) -> Summary | None:
+    """It is written last, so a folder that has one has finished a course."""
+    return _saved(folder.summary, Summary)
+
+
+def saved_evaluation(folder: Folder) -> Evaluation | None:
+    """The judge's verdicts, unless they are on other clips than the folder now holds."""
     evaluation = _saved(folder.evaluation, Evaluation)
-    if evaluation and evaluation.fingerprint != folder.fingerprint():
-        evaluation = None
-    replace_file(folder.report, render(infant, summary, evaluation).encode())
+    return evaluation if evaluation and evaluation.fingerprint == folder.fingerprint() else None
+
+
+def _write_report(infant: Infant, summary: Summary) -> None:
+    page = render(infant, summary, saved_evaluation(infant.folder))
+    replace_file(infant.folder.report, page.encode())
 
 
 def _saved(path: Path, model: type[_Model]) -> _Model | None:

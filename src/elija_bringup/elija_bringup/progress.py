@@ -13,8 +13,11 @@ from elija_core.lesson import Stage, State
 
 
 @contextmanager
-def progress_bars() -> Iterator[Callable[[State], None]]:
-    """A listener for states that draws a bar for each step; into a log, it redraws seldom."""
+def progress_bars(words: int = 0) -> Iterator[Callable[[State], None]]:
+    """A listener for states that draws a bar for each step; into a log, it redraws seldom.
+
+    Elija can't know how many ``words`` are to come, but the bar can.
+    """
     bars: dict[str, tqdm[NoReturn]] = {}
 
     def close() -> None:
@@ -24,18 +27,19 @@ def progress_bars() -> Iterator[Callable[[State], None]]:
     def show(state: State) -> None:
         if state.stage == Stage.IDLE:
             return
+        total = max(state.total, words) if state.stage == Stage.LEARN_WORDS else state.total
         if state.step not in bars:
             close()
             bars[state.step] = tqdm(
                 desc=state.step.ljust(22),
-                total=state.total,
+                total=total,
                 initial=state.done,
                 mininterval=0.1 if sys.stderr.isatty() else 10,
                 miniters=0,
                 bar_format="{l_bar}{bar}| {n_fmt}/{total_fmt} [{elapsed}<{remaining}]",
             )
         bar = bars[state.step]
-        bar.total = state.total
+        bar.total = total
         bar.update(state.done - bar.n)
 
     try:

@@ -52,6 +52,18 @@ def plan(
     )
 
 
+def choices(language: str | None, voice: str | None, seed: int | None) -> NodeSettings:
+    """The settings that these options stand for."""
+    chosen: NodeSettings = {
+        "caregiver": {"language": language, "voice": voice, "seed": seed},
+        "executive": {"seed": seed},
+    }
+    return {
+        node: {key: value for key, value in values.items() if value is not None}
+        for node, values in chosen.items()
+    }
+
+
 def first_words(language: str) -> list[str]:
     """The default list of a language."""
     lists = {path.stem: path for path in sorted((config_dir() / "words").glob("*.txt"))}
@@ -95,5 +107,7 @@ def _differences(before: Any, after: Any, path: str = "") -> Iterator[str]:
         for key in before | after:
             if key not in _FREE_TO_CHANGE:
                 yield from _differences(before.get(key), after.get(key), f"{path}.{key}")
+        if path.endswith(".course") and list(before) != list(after):
+            yield f"{path[1:]} had the steps {', '.join(before)}"
     elif before != after:
         yield f"{path[1:]} was {before!r:.40}, not {after!r:.40}"

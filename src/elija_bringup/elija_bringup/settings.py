@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import difflib
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import reduce
+from operator import getitem
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +15,8 @@ from pydantic import ValidationError
 from elija_bringup.folders import NodeSettings
 from elija_bringup.text_files import read_yaml
 from elija_core.plugins import load_class
+from elija_core.reward import Attention
+from elija_core.settings import Settings
 
 
 def config_dir() -> Path:
@@ -63,10 +67,14 @@ def parse_assignments(assignments: Iterable[str]) -> NodeSettings:
             value = yaml.safe_load(text)
         except yaml.YAMLError as error:
             raise ValueError(f"--set {path}: {text!r} is not a YAML value") from error
-        for key in reversed(path.split(".")):
-            value = {key.strip(): value}
-        settings = merged(settings, value)
+        settings = merged(settings, nested(path, value))
     return settings
+
+
+def nested(path: str, value: Any) -> dict[str, Any]:
+    """``nested("a.b", 1)`` is ``{"a": {"b": 1}}``."""
+    key, dot, rest = path.partition(".")
+    return {key.strip(): nested(rest, value) if dot else value}
 
 
 def merged(base: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:
@@ -88,14 +96,11 @@ def validated(node: str, core: str, values: Mapping[str, Any]) -> Any:
         where = ".".join(map(str, (node, *fault["loc"])))
         if fault["type"] not in {"extra_forbidden", "unexpected_keyword_argument"}:
             reason = fault["msg"].removeprefix("Value error, ")
-            given = f" is {fault['input']!r}" if fault["loc"] else ""
+            given = f" is {fault['input']!r:.80}" if fault["loc"] else ""
             raise ValueError(f"{where}{given}: {reason[0].lower()}{reason[1:]}") from error
-        schema = model.model_json_schema()
-        known = [key for part in (schema, *schema.get("$defs", {}).values()) for key in _keys(part)]
-        key = str(fault["loc"][-1])
-        raise ValueError(
-            f"{where}: {unknown('setting', key, [name for name in known if name != key])}"
-        ) from error
+        *above, key = fault["loc"]
+        known = _keys_beside(reduce(getitem, above, values)) if above else model.model_fields
+        raise ValueError(f"{where}: {unknown('setting', key, known)}") from error
 
 
 def unknown(kind: str, name: object, known: Iterable[str]) -> str:
@@ -107,5 +112,15 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> str:
     return f"unknown {kind} {name!r}; choose from {', '.join(known[:20])}{more}"
 
 
-def _keys(schema: Mapping[str, Any]) -> list[str]:
-    return list(schema.get("properties", ()))
+def _keys_beside(given: Mapping[str, Any]) -> list[str]:
+    """The keys of the settings class that these are most like. A step's class is chosen late."""
+    classes: list[type[Settings]] = [Settings]
+    for each in classes:
+        classes += each.__subclasses__()
+    options = [list(each.model_fields) for each in classes] + [list(vars(Attention()))]
+
+    def likeness(keys: list[str]) -> float:
+        near = (difflib.get_close_matches(str(key), keys, n=1) for key in given)
+        return len(given.keys() & keys) + sum(map(len, near))
+
+    return max((keys for keys in options if given.keys() - keys), key=likeness)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections import Counter
 
 from pydantic import BaseModel
@@ -53,7 +54,8 @@ def summarise(infant: Infant, wall_seconds: float) -> Summary:
         if (word := met.get(object_id_of(name)))
     ]
     babbles = {turn.index for turn in record.turns if turn.kind == TurnKind.BABBLE}
-    stages: dict[str, float] = {}
+    notes = {note.key: note.text for note in record.notes}
+    stages: dict[str, float] = {"discovery": 0, **json.loads(notes.get("seconds", "{}"))}
     return Summary(
         words_taught=len(words),
         words_accepted=sum(word.accepted for word in words),

@@ -20,8 +20,9 @@ _HEADINGS = {"word", "words", "word list", "mot", "mots", "wort", "wörter"}
 _UNSAFE = re.compile(r'^\.|[/\\<>:"|?*%]')
 
 
-def read_words(path: Path) -> list[str]:
+def read_words(path: Path | str) -> list[str]:
     """A list's entries, as ``tidy`` leaves them. Blank lines and ``#`` comments are skipped."""
+    path = Path(path)
     try:
         return tidy(_column(read_text(path), spreadsheet=path.suffix.lower() in {".csv", ".tsv"}))
     except (csv.Error, _BadList) as error:
@@ -30,6 +31,8 @@ def read_words(path: Path) -> list[str]:
 
 def tidy(entries: Iterable[str]) -> list[str]:
     """The entries in order, each once, with plain spaces and composed accents."""
+    if isinstance(entries, str | Path):
+        raise _BadList(f"expected a list of words, not {entries!r}; read_words reads a file")
     words = [word for word in dict.fromkeys(map(_plain, entries)) if word]
     if not words:
         raise _BadList("the list has no words")

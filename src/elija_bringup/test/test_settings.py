@@ -1,6 +1,6 @@
 import pytest
-from elija_bringup.graph.description import read_graph
 
+from elija_bringup.graph.description import read_graph
 from elija_bringup.recipes import plan
 from elija_bringup.settings import parse_assignments, preset_names
 

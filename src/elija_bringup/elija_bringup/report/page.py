@@ -20,7 +20,7 @@ from elija_bringup.report import charts
 from elija_bringup.report.charts import BOTTOM, LEFT, RIGHT, TOP, Axis
 from elija_bringup.summary import Summary
 from elija_core.audio_files import read_sound
-from elija_core.lesson import Signal, object_id_of
+from elija_core.lesson import Signal
 from elija_core.memory import Turn
 from elija_core.motor import MotorPattern
 from elija_core.sound import NO_SOUND, Sound
@@ -77,17 +77,15 @@ def render(infant: Infant, summary: Summary, evaluation: Evaluation | None) -> s
 
 
 def _words(infant: Infant, summary: Summary) -> list[_Word]:
-    turns = {word.object_id: word.turn for word in infant.record.words}
-    models = infant.memory.sounds(tuple(turns[object_id_of(w.word)] for w in summary.words))
     return [
         _Word(
             name=word.word,
-            hers=hers,
+            hers=infant.model(word.word),
             its=_final_try(infant.folder.clip(word.word)),
             accepted=word.accepted,
             tries=word.tries,
         )
-        for word, hers in zip(summary.words, models, strict=True)
+        for word in summary.words
     ]
 
 
@@ -117,9 +115,9 @@ def _vowels(infant: Infant) -> list[_Vowel]:
         return []
     actions = infant.record.actions
     said = {word.action for word in infant.record.words}
-    used = said | {part for action in actions if action.id in said for part in action.parts}
-    found = [action for action in actions if action.shape == "V"]
-    found = sorted(found, key=lambda action: (action.id in used, action.kept))[-_MOST_VOWELS:]
+    used = {part for action in actions if action.id in said for part in action.parts or [action.id]}
+    found = [a for a in actions if a.shape == "V" and (a.kept or a.id in used)]
+    found = sorted(found, key=lambda action: action.id in used)[-_MOST_VOWELS:]
     postures = [action.pattern.targets[0] for action in found]
     sounds = infant.perform([MotorPattern.of(posture, _VOWEL_SECONDS) for posture in postures])
     formants = map(infant.synth.formants_hz, postures)
