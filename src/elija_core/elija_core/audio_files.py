@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -22,6 +23,8 @@ MAX_SECONDS = 60.0
 _BLOCK_VALUES = 1 << 16
 _DATA_CHUNK_OVERRUN = re.compile(r"(?:data|SSND) : (\d+) \(should be (\d+)\)")
 _UNKNOWN_SIZE = 0x7F00_0000  # A recorder that writes to a pipe declares about 2 or 4 GiB.
+_UNKNOWN_FRAMES = 2**63 - 1
+_DITHER = {"PCM_16": 2**-14, "PCM_U8": 2**-6}  # Editors save silence as one step either way.
 _MAX_AMPLITUDE = 2.0**32  # Float files are sometimes scaled like integers, but never beyond this.
 
 
@@ -60,7 +63,9 @@ def wav_bytes(sound: Sound) -> bytes:
 
 
 def write_sound(path: str | Path, sound: Sound) -> None:
-    """Write a 16-bit WAV file."""
+    """Write a 16-bit WAV file, under no name that says it is something else."""
+    if Path(path).suffix.lower() not in {".wav", ""}:
+        raise ValueError(f"{path}: Elija writes WAV files, so the name should end in .wav")
     Path(path).write_bytes(wav_bytes(sound))
 
 
@@ -73,31 +78,36 @@ def resample(sound: Sound, rate_hz: int) -> Sound:
 
 @contextmanager
 def _opened(path: str | Path) -> Iterator[soundfile.SoundFile]:
-    with Path(path).open("rb") as raw:  # Python names the cause; libsndfile says "System error".
-        if not raw.seekable():
-            raise ValueError(f"{path} is a pipe; save the recording to a file first")
-        if not raw.peek(1):
-            raise ValueError(f"{path} is empty")
-    try:
-        file = soundfile.SoundFile(path)
-    except (soundfile.LibsndfileError, TypeError) as error:  # TypeError: a headerless .raw file.
-        raise ValueError(f"{path} is not a readable WAV, FLAC, Ogg or MP3 audio file") from error
-    with file:
+    # Python names the cause of a failure to open, where libsndfile says "System error".
+    with Path(path).open("rb", buffering=0) as raw, _decoder(raw, path) as file:
         if not MIN_RATE_HZ <= file.samplerate <= MAX_RATE_HZ:
             raise ValueError(
                 f"{path} is sampled at {file.samplerate} Hz; "
                 f"expected {MIN_RATE_HZ} to {MAX_RATE_HZ} Hz"
             )
+        if file.frames == _UNKNOWN_FRAMES:
+            raise ValueError(f"{path} does not state its length; save it again, not through a pipe")
         if _ends_early(file.extra_info):
             raise _truncated(path)
         yield file
+
+
+def _decoder(raw: io.FileIO, path: str | Path) -> soundfile.SoundFile:
+    if not raw.seekable():
+        raise ValueError(f"{path} is a pipe; save the recording to a file first")
+    if not Path(path).stat().st_size:
+        raise ValueError(f"{path} is empty")
+    try:
+        return soundfile.SoundFile(os.dup(raw.fileno()))  # It closes what it is given.
+    except soundfile.LibsndfileError as error:
+        raise ValueError(f"{path} is not a readable WAV, FLAC, Ogg or MP3 audio file") from error
 
 
 def _ends_early(log: str) -> bool:
     """libsndfile reads what there is of a truncated WAV or Ogg file, and only logs the fault."""
     if overrun := _DATA_CHUNK_OVERRUN.search(log):
         return int(overrun[2]) < int(overrun[1]) < _UNKNOWN_SIZE
-    return "Last page lacks an end-of-stream bit" in log
+    return "Last page lacks an end-of-stream bit" in log or "Junk after the last page" in log
 
 
 def _truncated(path: str | Path) -> ValueError:
@@ -120,6 +130,6 @@ def _mono_blocks(
     if frames < 0.9 * file.frames:  # An MP3 file's declared length may be an estimate.
         raise _truncated(path)
     if frames == 0:
-        raise ValueError(f"{path} is empty: it holds no samples")
-    if low == high and not allow_silent:
-        raise ValueError(f"{path} is silent")
+        raise ValueError(f"{path} is empty: its header declares no samples")
+    if high - low <= _DITHER.get(file.subtype, 0) and not allow_silent:
+        raise ValueError(f"{path} is silent" + ", or its channels cancel" * (file.channels > 1))
