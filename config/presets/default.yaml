@@ -1,0 +1,7 @@
+# The best Elija that we can make. docs/learning.md describes the steps and their settings.
+extends: discovery
+executive:
+  course:
+    sounds: {stage: explore}
+    words: {stage: practise}
+    naming: {stage: name}

@@ -1,0 +1,7 @@
+# Every stage of the default course, in about a minute.
+extends: discovery-quick
+executive:
+  course:
+    sounds: {stage: explore, rounds: 4, babbles: 300, nuclei: [35, 16], margins: [75, 32]}
+    words: {stage: practise}
+    naming: {stage: name}

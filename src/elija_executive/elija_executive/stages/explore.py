@@ -1,0 +1,192 @@
+"""Babbling to find out which single targets are sounds of her language, and to perfect them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from elija_core.lesson import Stage
+from elija_core.memory import Action, Association
+from elija_core.motor import Role
+from elija_core.sound import Floats
+from elija_executive.search.choosing import spread
+from elija_executive.step import Context, Step, StepSettings
+from elija_executive.units import selection
+from elija_executive.units.averaging import Stretches, average
+from elija_executive.units.inventory import Inventory
+from elija_executive.units.prototypes import Prototypes
+from elija_executive.units.syllables import GLIDE, NUCLEUS, postures_of, strung
+
+_USUAL_S = {NUCLEUS: 0.2, GLIDE: 0.085, "F": 0.135}
+_CLOSURE_S = 0.095
+_REHEARSED = 64
+ANSWERS_AVERAGED = 6000
+"""The most answers that prototypes are made from, so that a round's cost has a limit."""
+
+Count = Annotated[int, Field(ge=1, le=1000)]
+Form = Annotated[str, Field(pattern=r"^C*(VC*){1,4}$", max_length=10)]
+
+
+class ExploreSettings(StepSettings):
+    rounds: int = Field(8, ge=1, le=100)
+    """After each round, Elija weighs all her answers, gives up some units and adjusts the rest."""
+    babbles: int = Field(750, ge=1, le=20_000)
+    """In each round."""
+    forms: list[Form] = Field(["CVC", "CVC", "CVCVC", "CVC", "CV", "CVCV", "VC"], min_length=1)
+    """The forms of its babbles, in turn. V is a nucleus, and C any other unit."""
+    nuclei: tuple[Count, Count] = (70, 22)
+    """How many nuclei it starts with at most, and how many it ends with."""
+    margins: tuple[Count, Count] = (150, 42)
+    """The same for the other units: closures, frictions, nasals and glides."""
+    wander: float = Field(0.15, ge=0, le=1)
+    """How far each babble strays from its units' postures. With 0 they are never adjusted."""
+
+
+class Explore(Step[ExploreSettings]):
+    """A round's babbles are all planned and stored first, so a resumed round is the same round."""
+
+    Settings = ExploreSettings
+    state = Stage.BABBLE
+
+    def __init__(self, name: str, settings: ExploreSettings, context: Context) -> None:
+        super().__init__(name, settings, context)
+        self._inventory = Inventory(self.mind)
+
+    def run(self) -> None:
+        if self.progress is None:
+            self._adopt()
+        while (progress := self.progress)["round"] < self.settings.rounds:
+            if "first" not in progress:
+                plan = self._plan(progress["round"])
+                self.commit(
+                    {**progress, "first": plan[0].id, "turn": len(self.mind.turns)}, actions=plan
+                )
+            self._babble(**self.progress)
+            self._weigh(progress["round"], self.progress["first"])
+
+    def _adopt(self) -> None:
+        """Copy what has been discovered into units, which are then free to change."""
+        heirs = self._inventory.heirs
+        adopted = {self.mind.actions[unit].parts[0] for unit in heirs}
+        found = [a for a in self.mind.repertoire() if not a.parts and a.id not in adopted]
+        found = [action for action in found if len(action.shape) == 1]
+        opens = [action for action in found if action.shape == NUCLEUS]
+        others = [action for action in found if action.shape != NUCLEUS]
+        margins = self.settings.margins[0]
+        glides = [replace(action, shape=GLIDE) for action in _apart(opens, margins // 5)]
+        chosen = _apart(opens, self.settings.nuclei[0]) + glides
+        chosen += _apart(others, margins - len(glides))
+        if not (heirs or opens):
+            raise ValueError(f"the step {self.name!r} needs vowels, and none has been discovered")
+        ids = enumerate(chosen, self.mind.next_action)
+        units = [replace(action, id=id_, parts=(action.id,)) for id_, action in ids]
+        heirs |= {unit.id: unit.id for unit in units}
+        self.commit({"round": 0}, actions=units, notes=Inventory.as_notes(heirs))
+
+    def _plan(self, round_: int) -> list[Action]:
+        random, space, forms = self.random(round_), self.mind.space, self.settings.forms
+        units = self._inventory.units()
+        nuclei = [unit for unit in units if unit.shape == NUCLEUS]
+        margins = [unit for unit in units if unit.shape != NUCLEUS] or nuclei
+        # A deck for each slot of each kind, so that every unit gets its turn in every place.
+        decks = {"V": _dealt(nuclei, random), **{end: _dealt(margins, random) for end in "<C>"}}
+        free = np.not_equal(space.roles, Role.PITCH)
+        plan = []
+        for index in range(self.settings.babbles):
+            form = forms[index % len(forms)]
+            slots = f"^{form}$".replace("^C", "<").replace("C$", ">").strip("^$")
+            row = [next(decks[slot]) for slot in slots]
+            strays = self.settings.wander * random.normal(size=(len(row), len(free))) * free
+            seconds = [_USUAL_S.get(unit.shape, _CLOSURE_S) for unit in row]
+            seconds *= random.uniform(0.8, 1.2, len(row))
+            postures = postures_of(row) + strays.astype(np.float32)
+            plan.append(strung(self.mind.next_action + index, row, postures, seconds, space))
+        return plan
+
+    def _babble(self, round: int, first: int, turn: int) -> None:
+        count = self.settings.babbles
+        for start in range(len(self.mind.turns) - turn, count, _REHEARSED):
+            batch = [self.mind.actions[first + at] for at in range(count)[start:][:_REHEARSED]]
+            self.conversation.rehearse(batch)
+            for at, action in enumerate(batch, start):
+                self.report(round * count + at, self.settings.rounds * count)
+                taken = self.conversation.babble(action)
+                answered = len(taken.heard.samples) > 0
+                ties = [Association(taken.index, action.id, 0, 0, 0)] if answered else []
+                self.commit(turns=[taken], associations=ties)
+        self.report((round + 1) * count, self.settings.rounds * count)
+
+    def _weigh(self, round_: int, first: int) -> None:
+        ties, answers = self._inventory.answers(ANSWERS_AVERAGED)
+        if not answers:
+            self.commit({"round": round_ + 1})
+            return
+        prototypes, stretches = average(answers)
+        successors = self._successors(prototypes, stretches, round_)
+        heirs = {unit: successors[heir] for unit, heir in self._inventory.heirs.items()}
+        ends = np.cumsum([len(answer.units) for answer in answers])
+        agreements = np.split(stretches.agreement, ends[:-1])
+        fresh = [(t, a) for t, a in zip(ties, agreements, strict=True) if t.action >= first]
+        postures = self._adjusted(fresh)
+        units = [
+            replace(
+                unit,
+                pattern=replace(unit.pattern, targets=postures.get(unit.id, unit.pattern.targets)),
+                kept=heirs[unit.id] == unit.id,
+            )
+            for unit in self._inventory.units()
+        ]
+        weighed = [
+            replace(tie, confirmed=float(each.sum()), refuted=float((1 - each).sum()))
+            for tie, each in fresh
+        ]
+        notes = Inventory.as_notes(heirs)
+        self.commit({"round": round_ + 1}, actions=units, associations=weighed, notes=notes)
+
+    def _successors(
+        self, prototypes: Prototypes, stretches: Stretches, round_: int
+    ) -> dict[int, int]:
+        """The counts fall by a steady factor, and reach their ends two thirds of the way in."""
+        along = min(1.5 * (round_ + 1) / self.settings.rounds, 1)
+        successors: dict[int, int] = {}
+        for nuclear, (start, end) in ((True, self.settings.nuclei), (False, self.settings.margins)):
+            units = [u.id for u in self._inventory.units() if (u.shape == NUCLEUS) == nuclear]
+            count = round(start ** (1 - along) * end**along)
+            successors |= selection.heirs(prototypes, stretches, units, count)
+        return successors
+
+    def _adjusted(self, weighed: Sequence[tuple[Association, Floats]]) -> dict[int, Floats]:
+        """Each posture moves towards the strays that drew its usual answer, and so off borders."""
+        if not weighed:
+            return {}
+        said = [self.mind.actions[tie.action] for tie, _ in weighed]
+        owners, postures = np.concatenate([action.parts for action in said]), postures_of(said)
+        agreement = np.concatenate([each for _, each in weighed])
+        free = np.not_equal(self.mind.space.roles, Role.PITCH)
+        adjusted = {}
+        for unit in np.unique(owners).tolist():
+            weights, tried = agreement[owners == unit], postures[owners == unit]
+            pull = (weights - weights.mean()) @ tried / (weights.sum() + 4)
+            moved = self.mind.actions[unit].pattern.targets + P["stride"] * pull * free
+            adjusted[unit] = moved.clip(-1, 1).astype(np.float32)
+        return adjusted
+
+
+P = dict(stride=2.5)
+
+
+def _apart(actions: Sequence[Action], count: int) -> list[Action]:
+    """At most ``count``, whose postures are as different as can be."""
+    if len(actions) <= count:
+        return list(actions)
+    values = np.array([action.value for action in actions], np.float32)
+    return [actions[at] for at in sorted(spread(postures_of(actions), values, count).exemplars)]
+
+
+def _dealt(units: Sequence[Action], random: np.random.Generator) -> Iterator[Action]:
+    while True:
+        yield from (units[at] for at in random.permutation(len(units)))

@@ -1,0 +1,50 @@
+"""What she usually says in answer to each unit, and how surely."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+
+from elija_core.sound import Floats, Ints
+from elija_executive.units.frames import Speech
+
+
+@dataclass(frozen=True, eq=False)
+class Prototypes:
+    """One entry for each unit in each place where it has been answered."""
+
+    projection: Floats
+    """(row, features): keeps what tells her answers apart, and evens out what doesn't."""
+    quiet: Floats
+    """(features,)"""
+    units: Ints
+    places: Ints
+    means: Floats
+    """(entries, phases, features)"""
+    confirmed: Floats
+    """The evidence that the unit draws this answer from her, counted in answers."""
+    refuted: Floats
+
+    @property
+    def strengths(self) -> Floats:
+        """The posterior mean of the chance of that answer, from a uniform prior."""
+        return (self.confirmed + 1) / (self.confirmed + self.refuted + 2)
+
+    def features(self, speech: Speech) -> Floats:
+        return speech.rows() @ self.projection
+
+    def as_note(self) -> dict[str, Any]:
+        return {
+            field.name: getattr(self, field.name).astype(float).round(4).tolist()
+            for field in fields(self)
+        }
+
+    @classmethod
+    def from_note(cls, note: dict[str, Any]) -> Prototypes:
+        arrays: dict[str, Any] = {
+            name: np.array(values, np.int32 if name in ("units", "places") else np.float32)
+            for name, values in note.items()
+        }
+        return cls(**arrays)

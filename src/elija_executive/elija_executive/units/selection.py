@@ -1,0 +1,45 @@
+"""Keeping a few sure units that between them draw all of her sounds."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from elija_executive.units.averaging import Stretches
+from elija_executive.units.prototypes import Prototypes
+
+P = dict(doubt=6.0, cap=60.0)
+
+
+def heirs(
+    prototypes: Prototypes, stretches: Stretches, units: Sequence[int], count: int
+) -> dict[int, int]:
+    """Keep ``count`` of the units, and give each of the others its heir among them.
+
+    Units are taken greedily by how much better they explain her answers than those taken so far.
+    So a second unit for one sound of hers gains little, and the only one for a rare sound much.
+    """
+    among = np.isin(prototypes.units, units)
+    rows = among[stretches.entries] & stretches.heard
+    answered = np.unique(prototypes.units[stretches.entries[rows]])
+    if not len(answered):
+        return {unit: unit for unit in units}
+    distances = stretches.distances[rows]
+    costs = distances - distances.min(axis=1, keepdims=True)
+    costs -= P["doubt"] * np.log(prototypes.strengths)
+    by_unit = np.array([costs[:, prototypes.units == unit].min(axis=1) for unit in answered])
+    by_unit = by_unit.clip(max=P["cap"])
+    best = np.full(by_unit.shape[1], P["cap"], np.float32)
+    kept: list[int] = []
+    while len(kept) < min(count, len(answered)):
+        totals = np.minimum(by_unit, best).sum(axis=1)
+        totals[kept] = np.inf
+        kept.append(int(totals.argmin()))
+        best = np.minimum(best, by_unit[kept[-1]])
+    owners = prototypes.units[stretches.entries[rows]]
+    chosen = answered[kept].tolist()
+    return {
+        unit: unit if unit in chosen else chosen[by_unit[kept][:, owners == unit].sum(1).argmin()]
+        for unit in units
+    }
