@@ -20,18 +20,16 @@ def progress_bars(words: int = 0) -> Iterator[Callable[[State], None]]:
     """
     bars: dict[str, tqdm[NoReturn]] = {}
 
-    def close() -> None:
-        while bars:
-            bars.popitem()[1].close()
-
     def show(state: State) -> None:
+        for step in bars.keys() - {state.step}:
+            bars[step].n = bars[step].total
+            bars.pop(step).close()
         if state.stage == Stage.IDLE:
             return
         total = max(state.total, words) if state.stage == Stage.LEARN_WORDS else state.total
         if state.step not in bars:
-            close()
             bars[state.step] = tqdm(
-                desc=state.step.ljust(22),
+                desc=state.step.ljust(16),
                 total=total,
                 initial=state.done,
                 mininterval=0.1 if sys.stderr.isatty() else 10,
@@ -45,4 +43,5 @@ def progress_bars(words: int = 0) -> Iterator[Callable[[State], None]]:
     try:
         yield show
     finally:
-        close()
+        for bar in bars.values():
+            bar.close()
