@@ -1,0 +1,1 @@
+"""Elija in the room: microphone, loudspeaker, face, eyes and the caregiver's console."""

@@ -1,0 +1,1 @@
+"""Detecting objects, and attending to one of them."""

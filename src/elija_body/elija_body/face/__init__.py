@@ -1,0 +1,1 @@
+"""Moving a robot's joints with the articulators."""

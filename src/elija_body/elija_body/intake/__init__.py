@@ -1,0 +1,1 @@
+"""From whatever a microphone publishes to the stream that Elija hears."""
