@@ -18,7 +18,7 @@ class NodeSpec(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     executable: str
-    core: str
+    core: str = ""
     parameters: dict[str, Any] = {}
     remappings: dict[str, str] = {}
     setups: tuple[str, ...] = ()

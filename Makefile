@@ -1,0 +1,61 @@
+# Each target does all its own set-up. System packages are installed with apt, as root or by sudo.
+PYTHON ?= python3
+VENV ?= .venv
+PIP := $(VENV)/bin/pip install --quiet
+
+RUN_PACKAGES := build-essential cmake ninja-build python3-dev python3-venv espeak-ng libportaudio2
+TEST_PACKAGES := chromium fonts-dejavu-core iproute2 libasound2-plugins pulseaudio pulseaudio-utils
+TORCH := torch==2.13.0
+
+# What the build compiles. Python files are used where they lie.
+COMPILED := pyproject.toml $(shell find wheel src/elija_msgs src/*/cpp src/*/cmake src/*/include -type f)
+
+define install_packages
+@missing=$$(for package in $(1); do \
+  dpkg-query -Wf '$${Status}' $$package 2>/dev/null | grep -q 'ok installed' || echo $$package; done); \
+if ! command -v apt-get >/dev/null; then echo "There is no apt here; see that you have: $(1)" >&2; \
+elif [ -n "$$missing" ]; then echo "Installing" $$missing >&2; \
+  root=$$([ "$$(id -u)" = 0 ] || echo sudo); $$root apt-get update -qq && \
+  $$root env DEBIAN_FRONTEND=noninteractive apt-get install -qqy --no-install-recommends $$missing >/dev/null; \
+fi
+endef
+
+.PHONY: help setup demo test lint run-packages test-packages
+
+help:
+	@echo "make demo    learn a few words, and say where the report is"
+	@echo "make setup   install $(VENV)/bin/elija with every extra"
+	@echo "make test    run the tests"
+	@echo "make lint    run ruff, mypy and import-linter"
+
+setup: $(VENV)/.dev
+
+demo: $(VENV)/.built
+	$(VENV)/bin/elija learn --preset quick --out runs/demo \
+	  $$($(VENV)/bin/python -c 'import rclpy' 2>/dev/null || echo --in-process)
+
+test: $(VENV)/.dev | test-packages
+	$(VENV)/bin/pytest
+
+lint: $(VENV)/.dev
+	$(VENV)/bin/ruff check
+	$(VENV)/bin/ruff format --check
+	$(VENV)/bin/mypy
+	$(VENV)/bin/lint-imports
+
+run-packages:
+	$(call install_packages,$(RUN_PACKAGES))
+
+test-packages:
+	$(call install_packages,$(TEST_PACKAGES))
+
+$(VENV)/.built: $(COMPILED) | run-packages
+	@echo "Building Elija in $(VENV). This takes a few minutes." >&2
+	@$(PYTHON) -m venv $(VENV)
+	$(PIP) --editable .
+	@touch $@
+
+# Elija is installed by now, so pip adds only what the extra needs.
+$(VENV)/.dev: $(VENV)/.built
+	$(PIP) $(TORCH) 'elija[dev]'
+	@touch $@

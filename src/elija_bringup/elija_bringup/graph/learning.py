@@ -1,0 +1,22 @@
+"""The course on the ROS 2 graph."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+
+from elija_bringup.folders import NodeSettings
+from elija_bringup.graph.description import NodeSpec
+from elija_core.lesson import State
+
+try:
+    from elija_bringup.graph.supervisor import Graph
+except ImportError as error:
+    raise ImportError(f"ROS 2 is not installed here ({error}); use --in-process") from error
+
+
+def learn(
+    nodes: Mapping[str, NodeSpec], settings: NodeSettings, report: Callable[[State], None]
+) -> None:
+    """Run or resume the course, with each node in a process of its own."""
+    with Graph(nodes, settings) as graph:
+        graph.learn(report)

@@ -1,0 +1,148 @@
+"""Running a graph: one process for each node, all stopped together."""
+
+from __future__ import annotations
+
+import json
+import os
+import secrets
+import tempfile
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import rclpy
+from rclpy.context import Context
+from rclpy.signals import SignalHandlerOptions
+
+from elija_bringup.folders import NodeSettings
+from elija_bringup.graph import commands
+from elija_bringup.graph.description import NodeSpec
+from elija_bringup.graph.domains import private_domain, shared_domain
+from elija_bringup.graph.processes import Child, stop_all
+from elija_core.lesson import State
+from elija_ros.base import ElijaNode
+from elija_ros.lessons import LessonClient
+from elija_ros.network import ros_environment
+
+_NODE_ENVIRONMENT = {
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "PYTHONUNBUFFERED": "1",
+    "RCUTILS_CONSOLE_OUTPUT_FORMAT": "{message}",
+}
+
+
+class Graph(ExitStack):
+    """Entering starts the nodes, and leaving stops them. Use it from one thread.
+
+    Every wait raises ``RuntimeError`` with a node's name and error if that node has died. The
+    graph has a domain to itself, unless ``ROS_DOMAIN_ID`` or ``domain`` names one; then, unless it
+    is given a ``namespace``, it takes one that no other has.
+    """
+
+    def __init__(
+        self,
+        nodes: Mapping[str, NodeSpec],
+        settings: NodeSettings,
+        *,
+        namespace: str | None = None,
+        domain: int | None = None,
+        network: bool = False,
+        log: Callable[[str, str], None] = lambda node, line: None,
+        prepare: Callable[[ElijaNode], object] = lambda node: None,
+    ) -> None:
+        """``log`` gets what nodes print. ``prepare`` adds topics to `node` before it joins."""
+        super().__init__()
+        self._specs, self._settings = nodes, settings
+        self._log, self._prepare = log, prepare
+        self._ros_environment = ros_environment(network)
+        self.domain = shared_domain() if domain is None else domain
+        unique = "elija" if self.domain is None else f"elija_{secrets.token_hex(4)}"
+        self.namespace = "/" + (unique if namespace is None else namespace).strip("/")
+        self.children: dict[str, Child] = {}
+        self.node: ElijaNode
+        """This process's own node in the graph."""
+
+    def __enter__(self) -> Graph:
+        try:
+            self._start()
+        except BaseException:
+            self.close()
+            raise
+        return self
+
+    def start_node(self, name: str) -> None:
+        """Start a node, or start afresh one that has ended."""
+        spec = self._specs[name]
+        file = self._folder / f"{name}.yaml"
+        values = commands.parameters(spec, self._settings.get(name, {}))
+        document = {"/**": {"ros__parameters": values or {"use_sim_time": False}}}
+        file.write_text(json.dumps(document, ensure_ascii=False), "utf-8")
+        self.children[name] = Child(
+            [
+                *commands.program(name, spec),
+                *commands.ros_arguments(name, spec, self.namespace, file),
+            ],
+            self.environment,
+            lambda line: self._log(name, line),
+            self.node.loop.wake,
+        )
+
+    def wait_until_ready(self) -> None:
+        """Wait until what any of Elija's own nodes sends will reach the others."""
+        presence = self.node.presence
+        ours = [name for name, spec in self._specs.items() if "/" not in spec.executable]
+        self.wait(lambda: all(map(presence.has_heard, ours)) and not presence.strangers(), 0.05)
+
+    def learn(self, report: Callable[[State], None]) -> None:
+        """Run or resume the course."""
+        self.wait_until_ready()
+        self.lessons.learn(report)
+
+    def wait(self, done: Callable[[], object] = bool, every_s: float | None = None) -> None:
+        """Run `node`'s callbacks until ``done()``, or else until Ctrl-C."""
+        self.node.loop.wait(done, every_s)
+
+    def _start(self) -> None:
+        if self.domain is None:
+            self.domain = self.enter_context(private_domain())
+        self._folder = Path(self.enter_context(tempfile.TemporaryDirectory(prefix="elija-")))
+        ros = self._ros_environment | {
+            "ROS_DOMAIN_ID": str(self.domain),
+            "ROS_LOG_DIR": str(self._folder),
+        }
+        self.environment = {**os.environ, **_NODE_ENVIRONMENT, **ros}
+        """What a process needs in order to join the graph."""
+        context = Context()
+        with _setting(ros):
+            rclpy.init(args=[], context=context, signal_handler_options=SignalHandlerOptions.NO)
+            self.callback(context.try_shutdown)
+            name = f"supervisor_{secrets.token_hex(4)}"
+            self.node = ElijaNode(name, essential=False, context=context, namespace=self.namespace)
+        self.lessons = LessonClient(self.node)
+        self._prepare(self.node)
+        self.node.loop.interrupters.append(self._check_children)
+        self.enter_context(self.node.running())
+        self.callback(lambda: stop_all(self.children.values()))
+        for name in self._specs:
+            self.start_node(name)
+
+    def _check_children(self) -> None:
+        for name, child in self.children.items():
+            if child.has_ended:
+                raise RuntimeError(f"the {name} node {child.fate}")
+
+
+@contextmanager
+def _setting(variables: Mapping[str, str]) -> Iterator[None]:
+    """ROS 2 reads its variables from the environment, which is the caller's to keep."""
+    before = {name: os.environ.get(name) for name in variables}
+    os.environ.update(variables)
+    try:
+        yield
+    finally:
+        for name, value in before.items():
+            if value is None:
+                del os.environ[name]
+            else:
+                os.environ[name] = value

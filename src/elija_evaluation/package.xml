@@ -1,0 +1,22 @@
+<?xml version="1.0"?>
+<package format="3">
+  <name>elija_evaluation</name>
+  <version>0.1.0</version>
+  <description>The blind judge of Elija's words, and the benchmarks.</description>
+  <maintainer email="maintainers@elija.invalid">The Elija project</maintainer>
+  <license>Apache-2.0</license>
+
+  <buildtool_depend>ament_cmake</buildtool_depend>
+  <exec_depend>elija_caregiver</exec_depend>
+  <depend>elija_core</depend>
+  <exec_depend>elija_perception</exec_depend>
+  <exec_depend>elija_synth</exec_depend>
+  <exec_depend>python3-numpy</exec_depend>
+  <exec_depend>python3-pydantic</exec_depend>
+  <exec_depend>python3-scipy</exec_depend>
+  <exec_depend>python3-yaml</exec_depend>
+
+  <export>
+    <build_type>ament_cmake</build_type>
+  </export>
+</package>

@@ -1,0 +1,52 @@
+"""The executive's node. A lesson is an action, and is taken up from memory if a peer restarts."""
+
+from __future__ import annotations
+
+from elija_core.hearing import Perception
+from elija_core.memory import Memory
+from elija_core.motor import Synthesiser
+from elija_core.reward import Reward
+from elija_ros.base import ElijaNode, run
+from elija_ros.lessons import LessonServer
+from elija_ros.outcomes import Restarted
+from elija_ros.room import RosRoom
+from elija_ros.services import Proxy
+
+
+class ExecutiveNode(ElijaNode):
+    def __init__(self) -> None:
+        super().__init__("executive")
+        autostart = self.option("autostart", False, "Run the course without waiting for a goal.")
+        self._core_class = self.core_class("elija_executive.core:Executive")
+        self._settings = self.settings(self._core_class.Settings)
+        proxies = [Proxy(self, protocol) for protocol in (Synthesiser, Perception, Reward, Memory)]
+        self._peers = {peer.owner: peer for peer in proxies}
+        self._room = RosRoom(self)
+        self._lessons = LessonServer(self, self._learn)
+        if autostart:
+            self._lessons.start()
+
+    def _learn(self) -> None:
+        while True:
+            self.loop.wait(self._is_ready, every_s=0.05)
+            for peer in (*self._peers.values(), self._room):
+                peer.reset()
+            try:
+                with self.interruptible():
+                    self._core_class(
+                        self._settings, **self._peers, room=self._room, report=self._lessons.report
+                    ).learn()
+            except Restarted as cause:
+                self.get_logger().warning(f"{cause}; going on from the last finished turn")
+            else:
+                return
+
+    def _is_ready(self) -> bool:
+        missing = [name for name, peer in self._peers.items() if not peer.is_ready()]
+        missing += [] if self._room.has_microphone() else ["a microphone"]
+        self.health.waiting_for = missing or self.presence.strangers()
+        return not self.health.waiting_for
+
+
+if __name__ == "__main__":
+    run(ExecutiveNode)

@@ -1,0 +1,10 @@
+cmake_minimum_required(VERSION 3.20)
+project(elija_perception CXX)
+
+find_package(ament_cmake REQUIRED)
+find_package(elija_core REQUIRED)
+
+elija_python_package()
+elija_kernel(${PROJECT_SOURCE_DIR} _native ${PYTHON_INSTALL_DIR}/${PROJECT_NAME})
+
+ament_package()

@@ -1,0 +1,36 @@
+"""The reward's node. To score a batch, it calls the synthesiser's node and perception's."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from elija_core.hearing import Perception
+from elija_core.motor import MotorPattern, Synthesiser
+from elija_core.reward import Attention, Reward, Scores
+from elija_ros import topics
+from elija_ros.base import ElijaNode, run
+from elija_ros.conversion import to_message
+from elija_ros.services import proxy, serve
+
+
+class RewardNode(ElijaNode):
+    def __init__(self) -> None:
+        super().__init__("reward")
+        self._reward: Reward = self.core(
+            "elija_reward.core:Rewarder",
+            synth=proxy(self, Synthesiser),
+            perception=proxy(self, Perception),
+        )
+        self._rewards = self.publisher(topics.REWARDS)
+        self.habituate = self._reward.habituate
+        serve(self, Reward, self)
+
+    def score(self, patterns: Sequence[MotorPattern], attention: Attention) -> Scores:
+        scores = self._reward.score(patterns, attention)
+        if self._rewards.get_subscription_count():
+            self._rewards.publish(to_message(scores, topics.REWARDS.type))
+        return scores
+
+
+if __name__ == "__main__":
+    run(RewardNode)

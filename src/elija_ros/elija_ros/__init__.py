@@ -1,0 +1,1 @@
+"""What binds a ROS-free core to the graph: conversion, services, topics and the base node."""

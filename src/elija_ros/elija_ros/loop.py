@@ -1,0 +1,165 @@
+"""The main thread's event loop, in which a core may block on a call to another node.
+
+rclpy's executors can't be re-entered, and rebuild their wait set twice for each message. This
+loop does neither. It runs a node's own topics and services; whatever else the node has (parameter
+services, timers, actions) stays with a standard executor in another thread, and so answers even
+while the core is busy.
+"""
+
+from __future__ import annotations
+
+import time
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from rclpy.callback_groups import ReentrantCallbackGroup
+from rclpy.exceptions import InvalidHandle
+from rclpy.impl.implementation_singleton import rclpy_implementation as rcl
+from rclpy.node import Node
+from rclpy.qos import QoSProfile
+from rclpy.waitable import Waitable
+
+
+class _NotForExecutors(ReentrantCallbackGroup):
+    """Leaves executors only the QoS events, which warn of a mismatched peer."""
+
+    def can_execute(self, entity: Any) -> bool:
+        return isinstance(entity, Waitable)
+
+
+class Loop:
+    def __init__(self, node: Node, on_fault: Callable[[str, Exception], None]) -> None:
+        """``on_fault`` is told where a message came that can't be used, and why."""
+        self._node: Any = node
+        self._on_fault = on_fault
+        self._group = _NotForExecutors()
+        self._wake = self._node.create_guard_condition(lambda: None, self._group)
+        self._subscriptions: list[Any] = []
+        self._services: list[Any] = []
+        self._clients: list[Any] = []
+        self._wait_set: Any = None
+        self._jobs: deque[Callable[[], object]] = deque()
+        self._replies: dict[tuple[Any, int], Any] = {}
+        self._working = False
+        self.interrupters: list[Callable[[], None]] = []
+        """Called whenever a wait wakes. One that raises ends the wait."""
+
+    def subscribe(
+        self, kind: Any, name: str, callback: Callable[[Any], None], qos: QoSProfile
+    ) -> Any:
+        made = self._node.create_subscription(kind, name, callback, qos, callback_group=self._group)
+        return self._add(self._subscriptions, made)
+
+    def service(self, kind: Any, name: str, callback: Callable[[Any, Any], Any]) -> Any:
+        made = self._node.create_service(kind, name, callback, callback_group=self._group)
+        return self._add(self._services, made)
+
+    def client(self, kind: Any, name: str) -> Any:
+        made = self._node.create_client(kind, name, callback_group=self._group)
+        return self._add(self._clients, made)
+
+    def call_soon(self, job: Callable[[], object]) -> None:
+        """From any thread, have the loop run a job once it has no other job or request."""
+        self._jobs.append(job)
+        self.wake()
+
+    def wake(self) -> None:
+        """From any thread, have the loop look again at what it is waiting for."""
+        with suppress(InvalidHandle):  # The node is gone, and the loop with it.
+            self._wake.trigger()
+
+    def call(self, client: Any, request: Any) -> Any:
+        """Wait for the service to appear, and then for its reply."""
+        self.wait(client.service_is_ready, every_s=0.05)
+        key = client, client.handle.send_request(request)
+        self._replies[key] = None
+        try:
+            self.wait(lambda: self._replies[key] is not None)
+            return self._replies[key]
+        finally:
+            del self._replies[key]
+
+    def wait(self, done: Callable[[], object], every_s: float | None = None) -> None:
+        """Run callbacks until ``done()``. Give ``every_s`` if no message announces that."""
+        while True:
+            for interrupter in self.interrupters:
+                interrupter()
+            if done():
+                return
+            self._spin_once(-1 if every_s is None else round(every_s * 1e9))
+
+    def drain(self) -> None:
+        """Run the callbacks of the messages that have already arrived."""
+        give_up = time.monotonic() + 1
+        while self._spin_once(0) and time.monotonic() < give_up:
+            pass
+
+    def _add(self, entities: list[Any], entity: Any) -> Any:
+        entities.append(entity)
+        self._wait_set = None
+        return entity
+
+    def _spin_once(self, timeout_ns: int) -> bool:
+        if self._jobs and not self._working:
+            self._work(self._jobs.popleft())
+            return True
+        services = [] if self._working else self._services  # A core does one thing at a time.
+        if self._wait_set is None:
+            sizes = len(self._subscriptions), 1, 0, len(self._clients), len(self._services), 0
+            self._wait_set = rcl.WaitSet(*sizes, self._node.context.handle)
+        waiting = self._wait_set
+        waiting.clear_entities()
+        waiting.add_guard_condition(self._wake.handle)
+        kinds = (
+            ("subscription", self._subscriptions, waiting.add_subscription, self._take_message),
+            ("client", self._clients, waiting.add_client, self._take_reply),
+            ("service", services, waiting.add_service, self._take_request),
+        )
+        for _, entities, add, _ in kinds:
+            for entity in entities:
+                add(entity.handle)
+        waiting.wait(timeout_ns)
+        ready = [
+            (take, entity)
+            for kind, entities, _, take in kinds
+            if entities and (pointers := waiting.get_ready_entities(kind))
+            for entity in entities
+            if entity.handle.pointer in pointers
+        ]
+        for take, entity in ready:
+            take(entity)
+        return bool(ready)
+
+    def _take_message(self, subscription: Any) -> None:
+        try:
+            if taken := subscription.handle.take_message(subscription.msg_type, False):
+                subscription.callback(taken[0])
+        except (ValueError, ArithmeticError, LookupError) as error:
+            self._on_fault(subscription.topic, error)
+
+    def _take_reply(self, client: Any) -> None:
+        header, reply = client.handle.take_response(client.srv_type.Response)
+        if (
+            header is not None
+            and (key := (client, header.request_id.sequence_number)) in self._replies
+        ):
+            self._replies[key] = reply
+
+    def _take_request(self, service: Any) -> None:
+        try:
+            request, header = service.handle.service_take_request(service.srv_type.Request)
+        except UnicodeDecodeError as error:  # rclpy drops the header too, so there can be no reply.
+            self._on_fault(service.srv_name, error)
+            return
+        if header is not None:
+            reply = self._work(lambda: service.callback(request, service.srv_type.Response()))
+            service.send_response(reply, header)
+
+    def _work(self, job: Callable[[], Any]) -> Any:
+        self._working = True
+        try:
+            return job()
+        finally:
+            self._working = False

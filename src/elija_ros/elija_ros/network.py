@@ -1,0 +1,26 @@
+"""Keeping ROS 2 traffic, and so the microphone, on this machine. This needs no ROS."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+OPT_IN = "ELIJA_NETWORK"
+"""Set this variable to 1, and the nodes use the network as the ROS 2 variables say."""
+
+
+def ros_environment(network: bool = False) -> dict[str, str]:
+    """The variables to set for a process of the graph, before it initialises ROS 2."""
+    if network or os.environ.get(OPT_IN) == "1":
+        return {OPT_IN: "1"}
+    if "fastrtps" not in (os.environ.get("RMW_IMPLEMENTATION") or "fastrtps"):
+        return {"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST", "ROS_STATIC_PEERS": ""}
+    # With Fast DDS, LOCALHOST would still listen on every interface.
+    profile = str(Path(__file__).with_name("loopback.xml"))
+    return {
+        "FASTDDS_DEFAULT_PROFILES_FILE": profile,
+        "FASTRTPS_DEFAULT_PROFILES_FILE": profile,
+        "ROS_AUTOMATIC_DISCOVERY_RANGE": "SYSTEM_DEFAULT",
+        "ROS_DISCOVERY_SERVER": "",
+        "ROS_STATIC_PEERS": "",
+    }

@@ -1,0 +1,35 @@
+"""Errors, as they travel between nodes."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from elija_msgs.msg import Outcome
+
+
+class Restarted(RuntimeError):
+    """A node has restarted. Nothing is wrong with the request, but its context is gone."""
+
+
+def one_line(error: BaseException) -> str:
+    """An error's cause. One that no user could have caused is given its type too."""
+    foreseen = isinstance(error, ValueError | OSError | RuntimeError | ImportError)
+    text = str(error) if foreseen else f"{type(error).__name__}: {error}"
+    return " ".join(text.split()).encode(errors="replace").decode()
+
+
+def outcome_of(error: Exception) -> Any:
+    """The ``Outcome`` that reports an error."""
+    status = Outcome.BAD_REQUEST if isinstance(error, ValueError) else Outcome.FAILED
+    status = Outcome.INTERRUPTED if isinstance(error, Restarted) else status
+    return Outcome(status=status, detail=one_line(error))
+
+
+def raise_for(outcome: Any, node: str) -> None:
+    """Raise what an ``Outcome`` from a node reports, if it is an error."""
+    if outcome.status == Outcome.BAD_REQUEST:
+        raise ValueError(outcome.detail)
+    if outcome.status == Outcome.INTERRUPTED:
+        raise Restarted(outcome.detail)
+    if outcome.status != Outcome.OK:
+        raise RuntimeError(f"{node}: {outcome.detail}")
