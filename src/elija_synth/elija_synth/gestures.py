@@ -21,16 +21,16 @@ from elija_synth.score import (
     spread_of,
 )
 
-# What a gesture asks of Maeda's seven parameters, and how firmly (0 leaves one to the vowel).
-#                      jaw  position shape apex  height protrusion larynx
+# What a gesture asks of Maeda's seven parameters, and how firmly (0 leaves one to the vowel):
+# jaw, dorsum position, dorsum shape, apex, lip height, lip protrusion, larynx height.
 _SYNERGIES = {
-    "lips": np.float32([[0.1, 0.15, 0.0, -0.2, -0.15, 0.1, 0], [0.5, 0.2, 0.1, 0.2, 0.5, 0.2, 0]]),
-    "back": np.float32([[0.0, 0.0, 0.7, -0.4, 0.1, 0.0, 0], [0.5, 0.3, 0.7, 0.6, 0.3, 0.1, 0]]),
-    "tip": np.float32([[0.2, -0.25, -0.1, 0.1, 0.2, -0.1, 0], [0.8, 0.7, 0.7, 0.8, 0.6, 0.5, 0]]),
-    "lateral": np.float32([[-0.2, 0.6, -0.3, 0.5, 0.2, -0.2, 0], [0.8, 0.8, 0.8, 0.8, 0.5, 0.5, 0]]),
-    "dark": np.float32([[-0.4, 1.0, 0.4, -0.3, -0.05, 0.2, 0], [0.8, 0.9, 0.8, 0.8, 0.8, 0.8, 0]]),
-    "curl": np.float32([[0.0, 0.4, -0.3, 0.3, -0.15, 0.4, 0], [0.9, 0.9, 0.9, 0.9, 0.9, 0.9, 0.8]]),
-    "blade": np.float32([[0.2, -0.4, 0.1, 0.0, 0.25, 0.4, 0], [0.9, 0.9, 0.9, 0.9, 0.9, 0.9, 0]]),
+    "lips": ((0.1, 0.15, 0.0, -0.2, -0.15, 0.1, 0), (0.5, 0.2, 0.1, 0.2, 0.5, 0.2, 0)),
+    "back": ((0.0, 0.0, 0.7, -0.4, 0.1, 0.0, 0), (0.5, 0.3, 0.7, 0.6, 0.3, 0.1, 0)),
+    "tip": ((0.2, -0.25, -0.1, 0.1, 0.2, -0.1, 0), (0.8, 0.7, 0.7, 0.8, 0.6, 0.5, 0)),
+    "lateral": ((-0.2, 0.6, -0.3, 0.5, 0.2, -0.2, 0), (0.8, 0.8, 0.8, 0.8, 0.5, 0.5, 0)),
+    "dark": ((-0.4, 1.0, 0.4, -0.3, -0.25, 0.4, 0), (0.8, 0.9, 0.8, 0.8, 0.8, 0.8, 0)),
+    "curl": ((0.0, 0.4, -0.3, 0.3, -0.15, 0.4, 0), (0.9, 0.9, 0.9, 0.9, 0.9, 0.9, 0.8)),
+    "blade": ((0.2, -0.4, 0.1, 0.0, 0.25, 0.4, 0), (0.9, 0.9, 0.9, 0.9, 0.9, 0.9, 0)),
 }
 _OWN_SHARE = 0.15
 """How much of its own tongue and lip shape a constricted or voiceless target keeps."""
@@ -94,15 +94,16 @@ def _move_body(score: Score, g: Gestures) -> None:
 
 
 def _pull(body: Floats, synergy: str, strength: Floats) -> Floats:
-    goal, firmness = _SYNERGIES[synergy]
-    return body + strength[:, None] * firmness * (goal - body)
+    goal, firmness = np.array(_SYNERGIES[synergy], np.float32)
+    pulled: Floats = body + strength[:, None] * firmness * (goal - body)
+    return pulled
 
 
 def _early_release(score: Score, g: Gestures) -> Floats:
     """A voiceless stop opens this many ms before the voice is due, unless friction led into it."""
     aspirated = g.stop & g.voiceless & ~score.before(g.fricative & g.voiceless)
     aspirated &= ~score.after(g.obstructed)
-    share = np.where(score.row == score.first_row, 0.55, 0.35)
+    share = np.where(score.is_first, 0.55, 0.35)
     return np.minimum(share * score.duration_ms, 50) * aspirated
 
 
@@ -114,7 +115,7 @@ def _move_closers(score: Score, g: Gestures) -> None:
     for channel, goal, voiced_beta, voiceless_beta in (
         (Channel.LIPS, g.lips, RELEASE_BETA, 120),
         (Channel.TIP, g.tip, 110, 60),
-        (Channel.BACK, g.back, 65, 45),
+        (Channel.BACK, g.back, 50, 45),
     ):
         goal = np.where(opens_at_end, 0, goal)
         closing = goal > score.before(goal)
@@ -122,7 +123,7 @@ def _move_closers(score: Score, g: Gestures) -> None:
         release_beta = np.where(score.before(g.fricative), 70, release_beta)
         beta = np.where(closing, np.where(score.before(g.constricted), 85, 62), release_beta)
         # One stop is heard to open before the next closer arrives.
-        arrival = np.where(was_stop & g.obstructed, 25, np.where(score.before(g.constricted), 42, 55))
+        arrival = np.select([was_stop & g.obstructed, score.before(g.constricted)], [25, 42], 55)
         lead = np.where(closing, arrival, 650 / release_beta + np.where(opens_at_end, 15, early))
         score.move(channel, goal, beta, lead)
 
@@ -152,15 +153,19 @@ def _move_larynx(score: Score, g: Gestures) -> None:
     # An open jaw lets out more sound, and the voice eases off to match.
     loudness = loudness_of(score.targets) * (1 + 0.35 * np.minimum(score.positions[:, 0], 0))
     score.move(Channel.LOUDNESS, loudness, score.betas, 30)
-    score.move(Channel.PITCH, score.targets[:, Parameter.PITCH], 0.5 * score.betas, 30)
+    # Spreading stiffens the folds, so the voice comes back on a higher pitch.
+    pitch = score.targets[:, Parameter.PITCH] + 0.25 * g.spread
+    score.move(Channel.PITCH, pitch, 0.5 * score.betas, 30)
+    # Pressure waits behind folds that are together, and builds slowly when they let it out.
+    attack = np.select([~score.is_first | g.constricted, g.voiceless], [130, 45], 450)
     fading = np.where(g.obstructed, 60, 40)
     lead = np.where(g.stop, -15, np.where(g.fricative, 10, 45))
-    score.move(Channel.BREATH, ~score.is_tail, np.where(score.is_tail, fading, 130), lead)
+    score.move(Channel.BREATH, ~score.is_tail, np.where(score.is_tail, fading, attack), lead)
 
 
 def _move_velum(score: Score, g: Gestures) -> None:
     """The velum is slow and sets off early, except where an obstruent needs the nose shut."""
     opening = g.nasal > score.before(g.nasal)
     hurried = np.where(opening, score.before(g.obstructed), g.obstructed)
-    lead = np.where(opening, np.where(hurried, 10, 50), np.where(hurried, 40, 5))
-    score.move(Channel.VELUM, 1.2 * g.nasal, np.where(hurried, 130, 50), lead)
+    lead = np.where(opening, np.where(hurried, 10, 35), np.where(hurried, 40, 5))
+    score.move(Channel.VELUM, 0.9 * g.nasal, np.where(hurried, 130, 50), lead)

@@ -81,6 +81,7 @@ class Score:
         self.first_row = np.repeat(last_rows - counts, self.rows)
         self.last_row = np.repeat(last_rows, self.rows)
         self.row = np.arange(len(source))
+        self.is_first: Flags = self.row == self.first_row
         self.is_tail: Flags = self.row == self.last_row
 
         self.targets: Floats = joined.targets[source].astype(np.float32)
@@ -111,7 +112,7 @@ class Score:
         moves = self.moves[:, channels]
         moves["goal"] = goal
         moves.T["beta"] = beta
-        moves.T["frame"] = np.where(self.row == self.first_row, 0, frame)
+        moves.T["frame"] = np.where(self.is_first, 0, frame)
 
     def before(self, values: NDArray[T]) -> NDArray[T]:
         """Each row's view of the row before it; a first row sees itself."""
@@ -143,7 +144,7 @@ def plain_score(patterns: Sequence[MotorPattern], body: _kernel.Anatomy) -> Scor
     targets = score.targets
     score.move(MAEDA, targets[:, MAEDA], score.betas)
     narrowest = _kernel.outline(body, score.positions)["areas"].min(axis=1)
-    released = score.before(narrowest < 1e-3) & (score.row > score.first_row)
+    released = score.before(narrowest < 1e-3) & ~score.is_first
     betas = np.where(released, np.maximum(score.betas, RELEASE_BETA), score.betas)
     score.move(MAEDA, targets[:, MAEDA], betas)
     score.move(slice(BODY_CHANNELS, BODY_CHANNELS + MAEDA.stop), targets[:, MAEDA], betas)

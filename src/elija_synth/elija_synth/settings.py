@@ -12,7 +12,7 @@ class SynthSettings(Settings):
     """The tract's length over that of Maeda's adult woman: 0.5 is a newborn's, 0.8 the papers'."""
     growth: Literal["uniform", "vlam"] = "uniform"
     """With ``vlam`` a small tract has a child's short pharynx; ``uniform`` shrinks all alike."""
-    f0_hz: float = Field(335.0, ge=60, le=800)
+    f0_hz: float = Field(345.0, ge=60, le=800)
     """Mid-range pitch. The pitch parameter spans half an octave each way. The papers use 400."""
     extended: bool = True
     """Adds five parameters for consonants, and coarticulation. Off, it has the papers' ten."""
