@@ -3,5 +3,5 @@ extends: discovery-quick
 executive:
   course:
     sounds: {stage: explore, rounds: 4, babbles: 300, nuclei: [35, 16], margins: [75, 32]}
-    words: {stage: practise}
+    words: {stage: practise, echoes: 2}
     naming: {stage: name}

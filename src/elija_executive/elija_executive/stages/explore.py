@@ -24,8 +24,6 @@ from elija_executive.units.syllables import GLIDE, NUCLEUS, postures_of, strung
 _USUAL_S = {NUCLEUS: 0.2, GLIDE: 0.085, "F": 0.135}
 _CLOSURE_S = 0.095
 _REHEARSED = 64
-ANSWERS_AVERAGED = 6000
-"""The most answers that prototypes are made from, so that a round's cost has a limit."""
 
 Count = Annotated[int, Field(ge=1, le=1000)]
 Form = Annotated[str, Field(pattern=r"^C*(VC*){1,4}$", max_length=10)]
@@ -121,7 +119,7 @@ class Explore(Step[ExploreSettings]):
         self.report((round + 1) * count, self.settings.rounds * count)
 
     def _weigh(self, round_: int, first: int) -> None:
-        ties, answers = self._inventory.answers(ANSWERS_AVERAGED)
+        ties, answers = self._inventory.answers()
         if not answers:
             self.commit({"round": round_ + 1})
             return

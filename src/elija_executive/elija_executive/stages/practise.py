@@ -2,54 +2,151 @@
 
 from __future__ import annotations
 
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
+from operator import attrgetter
 
+import numpy as np
 from pydantic import Field
 
-from elija_core.lesson import Signal, Stage
-from elija_core.memory import NO_ACTION, Word
+from elija_core.lesson import Signal, Stage, TurnKind
+from elija_core.memory import NO_ACTION, Action, Association, Turn, Word
 from elija_core.motor import MotorPattern
 from elija_core.sound import Sound
-from elija_executive.stages.explore import ANSWERS_AVERAGED
-from elija_executive.step import Step, StepSettings
+from elija_executive.conversation import MOST_TRIES
+from elija_executive.step import Context, Step, StepSettings
 from elija_executive.units.averaging import average
-from elija_executive.units.frames import hear
+from elija_executive.units.drafts import Draft, Drafter
+from elija_executive.units.frames import Speech, hear
 from elija_executive.units.inventory import Inventory
-from elija_executive.units.parsing import frame_costs, parse
 from elija_executive.units.prototypes import Prototypes
-from elija_executive.units.saying import saying
+
+P = dict(good=1.5, batch=4)
 
 
 class PractiseSettings(StepSettings):
-    echoes: int = Field(0, ge=0, le=200)
-    """The most times that Elija says a word for her to say back, before it offers it."""
+    echoes: int = Field(26, ge=0, le=400)
+    """The most times that Elija says a word for her to say back, before it asks for a verdict."""
+    tries: int = Field(MOST_TRIES, ge=1, le=MOST_TRIES)
+    """The most verdicts that it asks for."""
 
 
 class Practise(Step[PractiseSettings]):
+    """A word that a crash cut short is gone through again, with its turns read from the memory."""
+
     Settings = PractiseSettings
     state = Stage.LEARN_WORDS
     recurs = True
 
+    def __init__(self, name: str, settings: PractiseSettings, context: Context) -> None:
+        super().__init__(name, settings, context)
+        self._taken: deque[Turn] = deque()
+
     def run(self) -> None:
         if self.progress is None:
-            _, answers = Inventory(self.mind).answers(ANSWERS_AVERAGED)
-            self.commit({}, notes={"prototypes": average(answers)[0].as_note()})
-        while (turn := self.conversation.ask()).signal == Signal.SHOW:
-            self.report(len(self.mind.words), len(self.mind.words) + 1)
-            action = self._first(turn.heard)
-            self.commit(turns=[turn], words=[Word(turn.object_id, turn.index, NO_ACTION, False)])
-            tried = self.conversation.offer([action], turn.object_id)
-            word = Word(turn.object_id, turn.index, action.id, tried.signal == Signal.ACCEPT)
-            self.commit(turns=[tried], actions=[action], words=[word])
+            _, answers = Inventory(self.mind).answers()
+            if not answers:
+                raise ValueError("she answered no babble, so Elija has no sounds to make words of")
+            self.commit({"verdicts": []}, notes={"prototypes": average(answers)[0].as_note()})
+        if "asked" in self.progress:
+            turns = self.mind.turns[self.progress["asked"] :]
+            sounds = self.mind.memory.sounds(tuple(turn.index for turn in turns))
+            self._taken += (replace(t, heard=s) for t, s in zip(turns, sounds, strict=True))
+            self._learn(self._taken.popleft())
+        while (turn := self.conversation.ask()).signal != Signal.FINISH:
+            if turn.signal != Signal.SHOW or not len(turn.heard.samples):
+                self.commit(turns=[turn])
+                continue
+            word = Word(turn.object_id, turn.index, NO_ACTION, False)
+            earlier = self.mind.words.get(turn.object_id, word)
+            progress = {**self.progress, "asked": turn.index}
+            self.commit(progress, turns=[turn], words=[replace(earlier, turn=turn.index)])
+            self._learn(turn)
+        self.report(len(self.mind.words), len(self.mind.words))
 
     def repeat(self, sound: Sound) -> MotorPattern:
-        return self._first(sound).pattern
+        drafter = self._drafter(sound)
+        return drafter.action(drafter.first).pattern
 
-    def _first(self, sound):
-        [speech] = hear(self.mind.perception, [sound])
-        pieces = parse(self._prototypes, frame_costs(self._prototypes, self._prototypes.features(speech)))
-        return saying(self.mind, self._prototypes, pieces, speech.hop_s)
+    def _learn(self, asked: Turn) -> None:
+        self.report(len(self.mind.words) - 1, 0)
+        drafter, random = self._drafter(asked.heard), self.random(asked.index)
+        drafts = self._practised(drafter, random)
+        while len(drafts) < MOST_TRIES:
+            drafts.append(drafter.varied(drafts[0], random))
+        tries = self._distinct([drafter.action(draft) for draft in drafts])
+        verdicts = self._offer(tries[:MOST_TRIES], asked.object_id)
+        accepted = verdicts[-1].signal == Signal.ACCEPT
+        word = Word(asked.object_id, asked.index, verdicts[-accepted].action, accepted)
+        self._taken.clear()
+        self.commit({"verdicts": self._tallied(verdicts)}, words=[word])
+
+    def _practised(self, drafter: Drafter, random: np.random.Generator) -> list[Draft]:
+        """Say the best draft again beside a few variations of it, until her echo is her word."""
+        drafts, left, batch = [drafter.first], self.settings.echoes, [drafter.first] * 2
+        while batch := batch[:left]:
+            self.conversation.rehearse([drafter.action(draft) for draft in dict.fromkeys(batch)])
+            for draft in batch:
+                self.report(len(self.mind.words) - 1, 0)
+                drafter.note_echo(draft, self._echo(drafter.action(draft)))
+            left -= len(batch)
+            drafts.sort(key=attrgetter("cost"))
+            best = drafts[0]
+            if best.fault > P["good"] and left >= P["batch"]:
+                fresh = [drafter.varied(best, random) for _ in range(P["batch"] - 1)]
+                batch = [min(drafts, key=lambda d: d.fault + d.handicap), *fresh]
+                drafts += fresh
+            else:
+                batch = [best] * (len(best.faults) < 2)
+        return drafts
+
+    def _echo(self, action: Action) -> Speech | None:
+        if not (turn := self._recalled(TurnKind.BABBLE)):
+            turn = self.conversation.babble(action)
+            ties = [Association(turn.index, action.id, 0, 0, 0)] if len(turn.heard.samples) else []
+            self.commit(actions=[action], turns=[turn], associations=ties)
+        return hear(self.mind.perception, [turn.heard])[0] if len(turn.heard.samples) else None
+
+    def _offer(self, tries: list[Action], object_id: str) -> list[Turn]:
+        """The turns in which she judged a try, until she accepts one or moves on."""
+        verdicts: list[Turn] = []
+        while tries and len(verdicts) < self.settings.tries:
+            if not (turn := self._recalled(TurnKind.TRY)):
+                numbered = [replace(t, id=self.mind.next_action + n) for n, t in enumerate(tries)]
+                turn = self.conversation.offer(numbered, object_id)
+                self.commit(actions=[t for t in numbered if t.id == turn.action], turns=[turn])
+            verdicts.append(turn)
+            if turn.signal not in (Signal.REJECT, Signal.AGAIN):
+                break
+            tries = self._distinct([self.mind.actions[turn.action], *tries])[1:]
+        return verdicts
+
+    def _recalled(self, kind: TurnKind) -> Turn | None:
+        return self._taken.popleft() if self._taken and self._taken[0].kind == kind else None
+
+    @staticmethod
+    def _distinct(actions: Sequence[Action]) -> list[Action]:
+        keys = [a.pattern.targets.tobytes() + a.pattern.durations_s.tobytes() for a in actions]
+        return [action for at, action in enumerate(actions) if keys.index(keys[at]) == at]
+
+    def _tallied(self, verdicts: Sequence[Turn]) -> list[tuple[int, float, float]]:
+        """An accepted try confirms each of its units. They share the blame for a rejected one."""
+        tally = {unit: [yes, no] for unit, yes, no in self.progress["verdicts"]}
+        for turn in verdicts:
+            parts = self.mind.actions[turn.action].parts
+            for unit in parts if turn.signal != Signal.NONE else ():
+                accepted = turn.signal == Signal.ACCEPT
+                tally.setdefault(unit, [0, 0])[not accepted] += 1 if accepted else 0.5 / len(parts)
+        return [(unit, yes, round(no, 3)) for unit, (yes, no) in sorted(tally.items())]
+
+    def _drafter(self, word: Sound) -> Drafter:
+        prototypes = self._prototypes.after(self.progress["verdicts"])
+        return Drafter(self.mind, prototypes, hear(self.mind.perception, [word])[0])
 
     @cached_property
     def _prototypes(self) -> Prototypes:
+        if self.progress is None:
+            raise ValueError("Elija has not finished babbling; run `elija learn` to go on")
         return Prototypes.from_note(self.mind.note("prototypes"))

@@ -11,6 +11,8 @@ from elija_executive.mind import Mind
 from elija_executive.units.averaging import Answer
 from elija_executive.units.frames import Speech, hear
 
+_MOST_ANSWERS = 6000
+"""Older answers are passed over, so that weighing them has a limit to its cost."""
 _LONGEST_ANSWER_S = 2.5
 """Anything longer is a remark of hers, and no echo of a babble."""
 
@@ -34,7 +36,7 @@ class Inventory:
     def as_notes(heirs: Mapping[int, int]) -> dict[str, Any]:
         return {"heirs": sorted(heirs.items())}
 
-    def answers(self, most: int) -> tuple[list[Association], list[Answer]]:
+    def answers(self) -> tuple[list[Association], list[Answer]]:
         """Her latest answers to babbles that were made of units, oldest first."""
         mind, heirs = self._mind, self.heirs
         ties = [
@@ -43,7 +45,7 @@ class Inventory:
             if mind.turns[tie.turn].kind == TurnKind.BABBLE
             and (parts := mind.actions[tie.action].parts)
             and parts[0] in heirs
-        ][-most:]
+        ][-_MOST_ANSWERS:]
         heard = zip(ties, self.speech([tie.turn for tie in ties]), strict=True)
         short = [(tie, said) for tie, said in heard if len(said) * said.hop_s < _LONGEST_ANSWER_S]
         answers = []

@@ -47,8 +47,8 @@ def frame_costs(prototypes: Prototypes, features: Floats) -> Floats:
     return np.asarray(costs.reshape(len(features), -1, PHASES))
 
 
-def parse(prototypes: Prototypes, costs: Floats) -> list[Piece]:
-    """The cheapest row of at least one prototype, in one pass. Doubtful ones cost more."""
+def parse(prototypes: Prototypes, costs: Floats) -> tuple[list[Piece], float]:
+    """The cheapest row of at least one prototype, and its cost. Doubtful ones cost more."""
     entering = P["entry"] - P["doubt"] * np.log(prototypes.strengths)
     members = np.where(prototypes.places == np.arange(len(Place))[:, None], 0, np.inf)
     follows, entries = P["odd"] * _FOLLOWS[:, prototypes.places], np.arange(len(entering))
@@ -82,4 +82,4 @@ def parse(prototypes: Prototypes, costs: Floats) -> list[Piece]:
         if entry >= 0:
             pieces.append(Piece(entry, link // width, frame))
         frame, place = divmod(link, width)
-    return pieces[::-1]
+    return pieces[::-1], float(ended[_PAUSE])

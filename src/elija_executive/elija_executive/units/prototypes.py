@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, fields
+from collections.abc import Iterable
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import numpy as np
@@ -31,6 +32,14 @@ class Prototypes:
     def strengths(self) -> Floats:
         """The posterior mean of the chance of that answer, from a uniform prior."""
         return (self.confirmed + 1) / (self.confirmed + self.refuted + 2)
+
+    def after(self, verdicts: Iterable[tuple[int, float, float]]) -> Prototypes:
+        """With more evidence for and against some units, in all their places."""
+        confirmed, refuted = self.confirmed.copy(), self.refuted.copy()
+        for unit, yes, no in verdicts:
+            confirmed[self.units == unit] += yes
+            refuted[self.units == unit] += no
+        return replace(self, confirmed=confirmed, refuted=refuted)
 
     def features(self, speech: Speech) -> Floats:
         return speech.rows() @ self.projection
