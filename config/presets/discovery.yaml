@@ -18,7 +18,7 @@ executive:
     fricatives:
       stage: discover
       shape: F
-      attention: {high_balance: 1, power: 0.3, sensitivity: 3, articulator_effort: 2, stray_touch: 1}
+      attention: {high_balance: 1, power: 0.3, sensitivity: 8, articulator_effort: 2, stray_touch: 1}
       search: quality_diversity
       options:
         cells: {place: 6, contact: 3, brightness: 8, loudness: 12}
@@ -41,7 +41,7 @@ executive:
     closures:
       stage: discover
       shape: C
-      attention: &touch {touch: 1, sensitivity: 3, articulator_effort: 2, stray_touch: 1}
+      attention: &touch {touch: 1, sensitivity: 8, articulator_effort: 2, stray_touch: 1}
       search: quality_diversity
       options:
         cells: {place: 6, contact: 7, brightness: 8, loudness: 5}
@@ -64,7 +64,7 @@ executive:
       shapes: [V]
       count: 70
       by: impressions
-      measures: {timbre_1: 1, timbre_2: 1, timbre_3: 1, timbre_4: 1, timbre_5: 1, timbre_6: 1}
+      measures: {timbre_1: 1, timbre_2: 1, timbre_3: 1, timbre_4: 0.5}
     few_fricatives:
       stage: cluster
       shapes: [F]

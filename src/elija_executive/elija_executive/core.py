@@ -19,6 +19,7 @@ from elija_core.sound import Sound
 from elija_executive.conversation import Conversation
 from elija_executive.course import Course, stage_class
 from elija_executive.mind import Mind
+from elija_executive.repertoire import alone_so_far
 from elija_executive.step import Context, Step
 
 
@@ -96,7 +97,8 @@ class Executive:
             if name not in finished or step.recurs:
                 step.run()
             if name not in finished:
-                step.commit(notes={"finished": [*finished, name]})
+                finished.append(name)
+                step.commit(notes={"finished": finished, **alone_so_far(self._mind, finished)})
 
     def _step(self, name: str) -> Step[Any]:
         settings = self._course[name]

@@ -12,11 +12,13 @@ from elija_executive.step import Step, StepSettings
 STAGES = {
     "discover": "elija_executive.stages.discover:Discover",
     "cluster": "elija_executive.stages.cluster:Cluster",
+    "split": "elija_executive.stages.split:Split",
     "recombine": "elija_executive.stages.recombine:Recombine",
     "babble": "elija_executive.stages.babble:Babble",
     "imitate": "elija_executive.stages.imitate:Imitate",
     "explore": "elija_executive.stages.explore:Explore",
     "practise": "elija_executive.stages.practise:Practise",
+    "overlap": "elija_executive.stages.overlap:Overlap",
     "name": "elija_executive.stages.name:Name",
 }
 

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Annotated
 
 from pydantic import Field
 
 from elija_core.memory import Action
+from elija_core.motor import MotorPattern
 from elija_executive.mind import Mind
 
 Letter = Annotated[str, Field(pattern="^[A-Z]$")]
@@ -19,3 +20,15 @@ Seconds = Annotated[float, Field(ge=0.02, le=2)]
 def kept(mind: Mind, shapes: Collection[str] | None) -> list[Action]:
     """The repertoire's actions of these shapes, or of any, by id."""
     return [action for action in mind.repertoire() if shapes is None or action.shape in shapes]
+
+
+def joined(own_id: int, row: Sequence[Action], kept: bool = True) -> Action:
+    """A new action that performs these in turn."""
+    return Action(
+        own_id,
+        "".join(action.shape for action in row),
+        MotorPattern.join([action.pattern for action in row]),
+        tuple(part for action in row for part in action.parts or (action.id,)),
+        sum(action.value for action in row) / len(row),
+        kept,
+    )

@@ -100,7 +100,7 @@ class Rewarder:
             shape = pattern.targets.shape
             if shape[1:] != (expected,) or not shape[0]:
                 raise ValueError(
-                    f"pattern {index} has targets of shape {shape}, expected (1 or more, {expected})"
+                    f"pattern {index} has targets of shape {shape}, expected rows of {expected}"
                 )
 
     def _perform(self, patterns: Sequence[MotorPattern]) -> tuple[Hearing, Feeling]:

@@ -9,18 +9,23 @@ from elija_core.sound import Floats
 
 
 class Habituation:
-    """Points in one space, in a k-d tree, so that a query does not visit them all."""
+    """Points in one space, in k-d trees, so that a query does not visit them all.
+
+    Each tree is over twice the size of the next (Bentley and Saxe, 1980), so there are few of
+    them, and no point is built into a tree more than about log n times.
+    """
 
     def __init__(self) -> None:
-        self._tree: KDTree | None = None
+        self._trees: list[KDTree] = []
 
     def add(self, points: Floats) -> None:
-        known = points if self._tree is None else np.concatenate([self._tree.data, points])
+        while self._trees and self._trees[-1].n <= 2 * len(points):
+            points = np.concatenate([self._trees.pop().data, points], dtype=np.float32)
         # Many postures touch nothing at all, and a tree cannot split equal points.
-        self._tree = KDTree(np.unique(known, axis=0))
+        self._trees.append(KDTree(np.unique(points, axis=0)))
 
     def novelty(self, points: Floats) -> Floats:
         """Each point's distance from the nearest known one; 0 while none is known."""
-        if self._tree is None:
+        if not self._trees:
             return np.zeros(len(points), np.float32)
-        return np.asarray(self._tree.query(points)[0], np.float32)
+        return np.asarray(np.min([tree.query(points)[0] for tree in self._trees], 0), np.float32)

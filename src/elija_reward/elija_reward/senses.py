@@ -100,12 +100,11 @@ def impressions(hearing: Hearing, feeling: Feeling) -> Floats:
 
 def _means(frames: Floats, lengths: np.ndarray) -> Floats:
     sums = np.add.reduceat(frames, np.cumsum(lengths) - lengths)
-    return (sums / lengths[:, None]).astype(np.float32)
+    return np.asarray(sums / lengths[:, None], np.float32)
 
 
 def _level(power: Floats) -> Floats:
-    level: Floats = 1 + np.log10(np.maximum(power, SILENCE)) * (10 / RANGE_DB)
-    return level
+    return np.asarray(1 + np.log10(np.maximum(power, SILENCE)) * (10 / RANGE_DB), np.float32)
 
 
 def _brightness(spectrum: Floats, centres_hz: Floats) -> Floats:

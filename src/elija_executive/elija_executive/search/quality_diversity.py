@@ -74,7 +74,7 @@ class QualityDiversity:
         self._emitter = IsoLineEmitter(
             self._archive,
             iso_sigma=settings.spread,
-            initial_solutions=np.where(self._chance(0.5), box.rest, self._anywhere()),
+            initial_solutions=np.where(self._chance(0.7), box.rest, self._anywhere()),
             lower_bounds=box.lower,
             upper_bounds=box.upper,
             batch_size=settings.population,
@@ -99,8 +99,9 @@ class QualityDiversity:
         return np.asarray(self._archive.data("solution"), np.float32)
 
     def _anywhere(self) -> NDArray[np.float64]:
-        shape = (self._settings.population, len(self._box.rest))
-        return self._random.uniform(self._box.lower, self._box.upper, shape)
+        """A third of the coordinates lie on a bound, as articulators do that press or let go."""
+        shares = self._random.uniform(-0.25, 1.25, (self._settings.population, len(self._box.rest)))
+        return np.asarray(self._box.lower + shares.clip(0, 1) * (self._box.upper - self._box.lower))
 
     def _chance(self, chance: float) -> NDArray[np.bool_]:
         return self._random.random((self._settings.population, len(self._box.rest))) < chance

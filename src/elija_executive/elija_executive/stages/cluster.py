@@ -27,7 +27,7 @@ class ClusterSettings(StepSettings):
     by: Literal["motor", "sound", "answer", "touch", "impressions"]
     """What must be alike: the targets (K-means), Elija's own sound or the caregiver's answer (DTW
     K-means), the places touched (K-means), or the weighted ``measures`` (the best, spread out)."""
-    measures: Weights = {"brightness": 1, "contact": 1, "place": 1}
+    measures: Weights = Field({"brightness": 1, "contact": 1, "place": 1})
     """For ``impressions``, the weight of each measure."""
     consolidate: bool = True
     """Keep only each category's exemplar, and tie the others' answers to it. If off, every action
@@ -35,7 +35,7 @@ class ClusterSettings(StepSettings):
 
 
 class Cluster(Step[ClusterSettings]):
-    """A category is named by the id of its exemplar. No answer is lost (Howard and Messum, 2011)."""
+    """A category is named by the id of its exemplar. No answer is lost."""
 
     Settings = ClusterSettings
     state = Stage.CLUSTER

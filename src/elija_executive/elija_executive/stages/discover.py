@@ -7,7 +7,7 @@ from dataclasses import astuple, dataclass
 from typing import Annotated, Any, Literal
 
 import numpy as np
-from pydantic import Field, ValidationInfo, field_validator
+from pydantic import BeforeValidator, Field, ValidationInfo, field_validator
 
 from elija_core.lesson import Stage
 from elija_core.memory import Action
@@ -21,6 +21,11 @@ from elija_executive.step import Step, StepSettings
 
 Level = Annotated[float, Field(ge=-1, le=1)] | Literal["rest", "free"]
 """Where the parameters of one role are held, unless they are free for the search to move."""
+Levels = Annotated[
+    tuple[Level, ...],
+    Field(min_length=1),
+    BeforeValidator(lambda given: given if isinstance(given, list | tuple) else [given]),
+]
 
 
 class DiscoverSettings(StepSettings):
@@ -34,19 +39,19 @@ class DiscoverSettings(StepSettings):
     """The search's own settings."""
     rounds: int = Field(1, ge=1, le=100_000)
     """Each round is a fresh search. Diversity is measured from the finds of earlier rounds."""
-    voicing: tuple[Level, ...] = Field(("rest",), min_length=1)
+    voicing: Levels = ("rest",)
     """Rounds take these in turn: a value from -1 (breath) to 1, rest, or free."""
-    nasality: Level = "rest"
-    """A value from -1 (shut) to 1, rest, or free."""
-    pitch: Level = "rest"
-    """A value from -1 to 1, rest, or free."""
+    nasality: Levels = ("rest",)
+    """Likewise, from -1 (shut) to 1."""
+    pitch: Levels = ("rest",)
+    """Likewise."""
     before: Letter | None = None
     """Search for a posture to put before a kept action of this shape; rounds take them in turn."""
     seconds: tuple[Seconds, Seconds] = (0.1, 0.1)
     """Each target of a find is held for a random time in this range."""
     trial_s: Seconds = 0.06
     """How long each target is held while it is being tried."""
-    keep: Ranges = {}
+    keep: Ranges = Field({})
     """A find is discarded unless each of these measures is within [least, most]."""
     steadiest: float = Field(1, gt=0, le=1)
     """At most this share of a round's finds is kept, the least sensitive first."""
@@ -130,11 +135,12 @@ class Discover(Step[DiscoverSettings]):
     def _round(self, index: int, following: Action | None) -> _Round:
         settings, space = self.settings, self.mind.space
         posture, free = space.rest.copy(), space.having(Role.ARTICULATOR)
-        for role, level in (
-            (Role.VOICING, settings.voicing[index % len(settings.voicing)]),
+        for role, levels in (
+            (Role.VOICING, settings.voicing),
             (Role.NASALITY, settings.nasality),
             (Role.PITCH, settings.pitch),
         ):
+            level = levels[index % len(levels)]
             if level == "free":
                 free += space.having(role)
             elif level != "rest":
@@ -176,7 +182,8 @@ class Discover(Step[DiscoverSettings]):
     ) -> list[Action]:
         """A posture that was found before another is kept only as a part of the two."""
         settings, after, first = self.settings, round_.following, self.mind.next_action
-        seconds = self.random(2, index).uniform(*sorted(settings.seconds), targets.shape[:2])
+        shortest, longest = sorted(settings.seconds)
+        seconds = self.random(2, index).uniform(shortest, longest, size=targets.shape[:2])
         actions: list[Action] = []
         for at, (rows, reward) in enumerate(zip(targets, rewards.tolist(), strict=True)):
             own, alone = first + len(actions), MotorPattern.of(rows[0], seconds[at, 0])

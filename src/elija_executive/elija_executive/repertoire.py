@@ -1,0 +1,32 @@
+"""What Elija found alone, which can be carried over to another caregiver."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from elija_core.memory import Change, Note
+from elija_executive.mind import Mind
+
+
+def alone_so_far(mind: Mind, finished: Sequence[str]) -> dict[str, Any]:
+    """A note of the repertoire after these steps, if the caregiver has had no part in it yet."""
+    if mind.turns:
+        return {}
+    kept = [action.id for action in mind.repertoire()]
+    return {"alone": {"steps": list(finished), "actions": mind.next_action, "kept": kept}}
+
+
+def found_alone(recalled: Change) -> tuple[list[str], Change]:
+    """The steps that a memory finished before its first turn, and the memory as it was then."""
+    notes = {note.key: note for note in recalled.notes}
+    alone = json.loads(notes["alone"].text) if "alone" in notes else {}
+    if not alone.get("kept"):
+        raise ValueError("that memory has no repertoire yet: its discovery has not finished")
+    kept, steps = set(alone["kept"]), alone["steps"]
+    actions = [replace(a, kept=a.id in kept) for a in recalled.actions if a.id < alone["actions"]]
+    keys = ["alone", "synthesiser", *(f"step {name}" for name in steps)]
+    carried = [*(notes[key] for key in keys if key in notes), Note("finished", json.dumps(steps))]
+    return steps, Change(actions=tuple(actions), notes=tuple(carried))
