@@ -1,0 +1,128 @@
+import sqlite3
+from contextlib import closing
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from elija_core.lesson import Signal, TurnKind
+from elija_core.memory import Action, Association, Change, Note, Turn, Word
+from elija_core.motor import MotorPattern
+from elija_core.pcm import from_pcm
+from elija_core.sound import NO_SOUND
+from elija_memory.core import MemorySettings, SqliteMemory
+
+
+def memory_at(path, read_only=False):
+    return closing(SqliteMemory(MemorySettings(path=str(path), read_only=read_only)))
+
+
+def exchange(index, samples=800, object_id="o"):
+    random = np.random.default_rng(index)
+    pattern = MotorPattern.of(random.uniform(-1, 1, (3, 10)), [0.1, 0.2, 0.3])
+    heard = from_pcm(random.integers(-32768, 32768, samples).astype(np.int16), 16_000)
+    return Change(
+        actions=(Action(index, "CVC", pattern, (7, 8, 9), 0.25, True),),
+        turns=(Turn(index, TurnKind.BABBLE, index, object_id, heard, Signal.NONE, 1.5),),
+        associations=(Association(index, index, 2, 1.5, 0.5),),
+        words=(Word(object_id, index, index, False),),
+        notes=(Note("last", str(index)),),
+    )
+
+
+@given(samples=st.integers(0, 3000), object_id=st.text())
+def test_what_is_stored_comes_back_exactly(samples, object_id, tmp_path_factory):
+    path = tmp_path_factory.mktemp("memory") / "what? #1 100%.sqlite"
+    change = exchange(0, samples, object_id)
+    with memory_at(path) as memory:
+        memory.commit(change)
+    with memory_at(path, read_only=True) as memory:
+        recalled, [heard] = memory.recall(), memory.sounds((0,))
+    assert np.array_equal(heard.samples, change.turns[0].heard.samples)
+    assert (recalled.words, recalled.notes) == (change.words, change.notes)
+    assert recalled.associations == change.associations
+    assert vars(recalled.turns[0]) == vars(change.turns[0]) | {"heard": NO_SOUND}
+    [action], [given_action] = recalled.actions, change.actions
+    assert vars(action) | {"pattern": None} == vars(given_action) | {"pattern": None}
+    np.testing.assert_equal(vars(action.pattern), vars(given_action.pattern))
+
+
+def test_a_change_that_would_replace_a_turn_is_refused_whole(tmp_path):
+    with memory_at(tmp_path / "m") as memory:
+        memory.commit(exchange(0))
+        with pytest.raises(ValueError, match="refuses the change"):
+            memory.commit(Change(actions=exchange(1).actions, turns=exchange(0, 5).turns))
+        assert [action.id for action in memory.recall().actions] == [0]
+        assert len(memory.sounds((0,))[0].samples) == 800
+
+
+def test_words_keep_the_order_in_which_they_were_met(tmp_path):
+    with memory_at(tmp_path / "m") as memory:
+        for index, object_id in enumerate("zaz"):
+            memory.commit(exchange(index, object_id=object_id))
+        assert [(word.object_id, word.turn) for word in memory.recall().words] == [
+            ("z", 2),
+            ("a", 1),
+        ]
+
+
+def test_it_has_one_writer_and_any_number_of_readers(tmp_path):
+    with memory_at(tmp_path / "m") as writer, memory_at(tmp_path / "m", read_only=True) as reader:
+        with pytest.raises(ValueError, match="another Elija is writing"):
+            memory_at(tmp_path / "m")
+        writer.commit(exchange(0))
+        assert len(reader.recall().turns) == 1
+        with pytest.raises(OSError, match="read-only"):
+            reader.commit(exchange(1))
+
+
+def test_a_full_disk_loses_no_finished_turn(tmp_path):
+    with memory_at(tmp_path / "m") as memory:
+        memory.commit(exchange(0))
+        memory._database.execute("PRAGMA max_page_count = 1")
+        with pytest.raises(OSError, match="disk is full"):
+            memory.commit(exchange(1, 50_000))
+    with memory_at(tmp_path / "m") as memory:
+        memory.commit(exchange(1))
+        assert [turn.index for turn in memory.recall().turns] == [0, 1]
+
+
+def newer(path):
+    with memory_at(path) as memory:
+        memory._database.execute("PRAGMA user_version = 2")
+
+
+def foreign(path):
+    with closing(sqlite3.connect(path)) as database:
+        database.execute("CREATE TABLE birds (name)")
+
+
+def cut_short(path):
+    with memory_at(path) as memory:
+        memory.commit(exchange(0, 50_000))
+    path.write_bytes(path.read_bytes()[:9000])
+
+
+@pytest.mark.parametrize("read_only", [False, True])
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (newer, "from a newer Elija"),
+        (foreign, "not a memory"),
+        (cut_short, "damaged"),
+        (lambda path: path.write_text("notes on the lesson\n" * 50), "damaged or is not a memory"),
+    ],
+)
+def test_a_file_that_it_cannot_use_is_named_and_left_alone(make, cause, read_only, tmp_path):
+    make(tmp_path / "m")
+    before = (tmp_path / "m").read_bytes()
+    with pytest.raises((ValueError, OSError), match=cause), memory_at(tmp_path / "m", read_only):
+        pass
+    assert (tmp_path / "m").read_bytes() == before
+
+
+def test_reading_makes_no_memory(tmp_path):
+    with pytest.raises(ValueError, match="no such memory"):
+        memory_at(tmp_path / "m", read_only=True)
+    assert not list(tmp_path.iterdir())
