@@ -13,6 +13,9 @@ from elija_core.hearing import Heard
 from elija_core.motor import MotorPattern
 from elija_core.sound import Sound
 
+WORD_WAIT_S = 8.0
+"""How long a person may take to name what she shows."""
+
 
 class Stage(IntEnum):
     """The states of the executive."""

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from elija_core.hearing import Segment
-from elija_core.lesson import Cue, Interrupted, Room, Signal, TurnKind, Undone
+from elija_core.lesson import WORD_WAIT_S, Cue, Interrupted, Room, Signal, TurnKind, Undone
 from elija_core.memory import NO_ACTION, Action, Turn
 from elija_core.sound import NO_SOUND, Sound
 from elija_executive.mind import Mind
@@ -15,8 +15,6 @@ SETTLING_S = 2.0
 """The quiet in which the ear first measures the room."""
 MOST_TRIES = 4
 """How many tries she can choose from at once, as in the papers' interface."""
-WORD_WAIT_S = 8.0
-"""How long a person may take to name what she shows."""
 _HEAD_START_S = 0.3
 """A person may begin the word just before she presses the key."""
 _CLOSING_STEP_S = 0.5
