@@ -40,6 +40,7 @@ class Mind:
         """The lowest id above those of all actions."""
         self._notes: dict[str, str] = {}
         self._before_answer: tuple[int, list[dict[Any, Any]]] | None = None
+        """The count of turns then, and what has been replaced in each table since (None if new)."""
         self._absorb(memory.recall())
         learnt_on = self.note("synthesiser", self.space.identity)
         if learnt_on != self.space.identity:
@@ -71,7 +72,7 @@ class Mind:
         change = Change(tuple(actions), tuple(turns), tuple(associations), tuple(words), tuple(new))
         self.memory.commit(change)
         if any(len(turn.heard.samples) or turn.kind == TurnKind.TRY for turn in change.turns):
-            self._before_answer = len(self.turns), [table.copy() for table in self._tables()]
+            self._before_answer = len(self.turns), [{} for _ in self._tables()]
         self._absorb(change)
 
     def undo(self) -> None:
@@ -79,27 +80,38 @@ class Mind:
         if self._before_answer is None:
             return
         turns, earlier = self._before_answer
-        pairs = list(zip(self._tables(), earlier, strict=True))
-        added = [{key: now[key] for key in now.keys() - then.keys()} for now, then in pairs]
-        changed = [
-            {key: was for key, was in then.items() if now[key] != was} for now, then in pairs
+        added = [
+            {key: table[key] for key, was in then.items() if was is None}
+            for table, then in zip(self._tables(), earlier, strict=True)
         ]
-        self.memory.revert(_as_change(self.turns[turns:], *added), _as_change([], *changed))
-        self.actions, self.associations, self.words, self._notes = earlier
-        self.next_action = max(self.actions, default=-1) + 1
-        del self.turns[turns:]
+        changed = [{key: was for key, was in then.items() if was is not None} for then in earlier]
+        restored = _as_change([], *changed)
+        self.memory.revert(_as_change(self.turns[turns:], *added), restored)
         self._before_answer = None
+        for table, keys in zip(self._tables(), added, strict=True):
+            for key in keys:
+                del table[key]
+        del self.turns[turns:]
+        self.next_action = max(self.actions, default=-1) + 1
+        self._absorb(restored)
 
     def _tables(self) -> list[dict[Any, Any]]:
         return [self.actions, self.associations, self.words, self._notes]
 
     def _absorb(self, change: Change) -> None:
-        self.actions |= {action.id: action for action in change.actions}
+        updates: list[dict[Any, Any]] = [
+            {action.id: action for action in change.actions},
+            {(tie.turn, tie.action): tie for tie in change.associations},
+            {word.object_id: word for word in change.words},
+            {note.key: note.text for note in change.notes},
+        ]
+        for at, (table, update) in enumerate(zip(self._tables(), updates, strict=True)):
+            if self._before_answer:
+                earlier = self._before_answer[1][at]
+                earlier |= {key: table.get(key) for key in update if key not in earlier}
+            table |= update
         self.next_action = max([self.next_action, *(action.id + 1 for action in change.actions)])
         self.turns += [replace(turn, heard=NO_SOUND) for turn in change.turns]
-        self.associations |= {(tie.turn, tie.action): tie for tie in change.associations}
-        self.words |= {word.object_id: word for word in change.words}
-        self._notes |= {note.key: note.text for note in change.notes}
 
 
 def _as_change(turns: list[Turn], *tables: dict[Any, Any]) -> Change:
