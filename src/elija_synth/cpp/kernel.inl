@@ -40,7 +40,8 @@ struct Speaker {
   Floats mean_pressure[2]{};               // above the glottis, after one and two smoothings
   Floats outflow[kTaps + kStepsPerFrame]{};
 
-  void sound_frame(const Anatomy& body, const Floats* at, const Shape& shape, int frame) {
+  // Flattened, so that each section's number is a constant where the tube meets its sides.
+  [[gnu::flatten]] void sound_frame(const Anatomy& body, const Floats* at, const Shape& shape, int frame) {
     const Floats above = at_least(mean_pressure[1], 0);
     tract.reshape(body, at, shape.areas, shape.lengths, above);
     larynx.adjust(body, at, frame, above, white.next());

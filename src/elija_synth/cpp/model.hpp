@@ -28,7 +28,7 @@ enum Channel {
   kLipGap, kTipGap, kBackGap, kTipRetraction, kSibilance, kLateral,
   kBodyChannels
 };
-constexpr int kMaxChannels = kBodyChannels + 16;
+constexpr int kMaxChannels = 2 * kBodyChannels;
 
 template <int Rows, int Columns>
 using Table = std::array<std::array<float, Columns>, Rows>;

@@ -4,14 +4,15 @@ constexpr float kLungPressure = 8 * 980.39f;
 constexpr int kPortSection = 14;
 constexpr int kPocketSection = 22;  // where the pocket above the tongue joins a lateral channel
 constexpr int kFirstNoisy = 10;
+constexpr int kJetReach = 5;  // how many sections on a jet in the throat strikes the wall
 constexpr int kWalls = 9;  // one patch for every three sections short of the lips
 
 struct Tract {
   Tube<kSections> mouth;
   Tube<kNoseSections> nose;
   Resonator walls[kWalls], pocket;
-  Floats port_conductance, port_memory, port_give, port_flow{}, port_free, port_carried;
-  Floats rustle[kSections]{}, hiss_at_teeth{}, hiss_at_lips{};
+  Floats port_conductance, port_memory, port_give, port_flow{}, port_free, port_carried, in_nose;
+  Floats rustle[kSections]{}, hiss_at_teeth{}, hiss_at_lips{}, dull, sharp;
   Floats impedance;
 
   void build_nose(const Anatomy& body) {
@@ -91,7 +92,7 @@ struct Tract {
       } else if (i >= 22) {
         front += source;
       } else {
-        rustle[std::min(i + 5, kTeethSection)] += 0.8f * source;
+        rustle[std::min(i + kJetReach, kTeethSection)] += 0.8f * source;
         rustle[kSections - 1] += 0.5f * source;
       }
     }
@@ -105,16 +106,11 @@ struct Tract {
   // Starts a step with these two noises. Returns the pressure above a shut glottis; a flow u
   // through the glottis adds impedance * u.
   Floats begin_step(Floats dull_noise, Floats sharp_noise) {
-    for (int i = kFirstNoisy + 3; i < kSections; ++i) mouth.pushed[i] = rustle[i] * dull_noise;
-    mouth.pushed[kTeethSection] += hiss_at_teeth * sharp_noise;
-    mouth.pushed[kSections - 1] += hiss_at_lips * sharp_noise;
-    for (int w = 0; w < kWalls; ++w) mouth.drawn[3 * w + 1] = walls[w].draw();
-    static_assert(kPocketSection % 3 == 1 && kPortSection % 3 != 1);
-    mouth.drawn[kPocketSection] += pocket.draw();
+    dull = dull_noise;
+    sharp = sharp_noise;
     port_free = port_memory * port_flow;
-    port_carried = port_free + nose.gather();
-    mouth.drawn[kPortSection] = port_free - port_conductance * port_give * port_carried;
-    return mouth.gather() * impedance;
+    port_carried = port_free + nose.gather(NoSides{});
+    return mouth.gather(*this) * impedance;
   }
 
   struct Outflow {
@@ -122,11 +118,33 @@ struct Tract {
   };
 
   Outflow end_step(Floats above_glottis) {
-    const Floats lips = mouth.scatter(above_glottis), at_port = mouth.middle[kPortSection];
-    const Floats in_nose = (port_conductance * at_port + port_carried) * port_give;
-    port_flow = 2 * (port_conductance * (at_port - in_nose) + port_free) - port_flow;
-    for (int w = 0; w < kWalls; ++w) walls[w].advance(mouth.middle[3 * w + 1]);
-    pocket.advance(mouth.middle[kPocketSection]);
-    return {lips, nose.scatter(in_nose), walls[1].flow + walls[2].flow};
+    const Floats lips = mouth.scatter(above_glottis, *this);
+    return {lips, nose.scatter(in_nose, NoSides{}), walls[1].flow + walls[2].flow};
+  }
+
+  // The mouth's sides, as NoSides describes them.
+
+  static constexpr bool has_wall(int i) { return i % 3 == 1 && i / 3 < kWalls; }
+
+  Floats pushed(int i, Floats flow) const {
+    if (i >= kFirstNoisy + kJetReach) flow += rustle[i] * dull;
+    if (i == kTeethSection) flow += hiss_at_teeth * sharp;
+    if (i == kSections - 1) flow += hiss_at_lips * sharp;
+    return flow;
+  }
+
+  Floats drained(int i, Floats flow) const {
+    if (has_wall(i)) flow -= walls[i / 3].draw();
+    if (i == kPocketSection) flow -= pocket.draw();
+    if (i == kPortSection) flow -= port_free - port_conductance * port_give * port_carried;
+    return flow;
+  }
+
+  void press(int i, Floats pressure) {
+    if (has_wall(i)) walls[i / 3].advance(pressure);
+    if (i == kPocketSection) pocket.advance(pressure);
+    if (i != kPortSection) return;
+    in_nose = (port_conductance * pressure + port_carried) * port_give;
+    port_flow = 2 * (port_conductance * (pressure - in_nose) + port_free) - port_flow;
   }
 };

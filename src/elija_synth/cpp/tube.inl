@@ -14,7 +14,7 @@ constexpr float kPerHalfStep = 2 * kStepRateHz;
 // A mass, resistance and spring in series, driven by a node: a patch of wall, or a side cavity.
 struct Resonator {
   Floats conductance, memory, spring;
-  Floats flow{}, recoil{}, offset{};
+  Floats flow{}, recoil{};
 
   // Mass, resistance and stiffness are for unit `size`.
   void tune(Floats size, float mass, float resistance, Floats stiffness) {
@@ -25,13 +25,20 @@ struct Resonator {
   }
 
   // The flow that it would draw in this step at zero pressure.
-  Floats draw() { return offset = memory * flow - conductance * recoil; }
+  Floats draw() const { return memory * flow - conductance * recoil; }
 
   void advance(Floats pressure) {
-    const Floats middle = conductance * pressure + offset;
+    const Floats middle = conductance * pressure + draw();
     flow = 2 * middle - flow;
     recoil += spring * middle;
   }
+};
+
+// What a tube meets along its length. Tubes call these with constant i, so they cost no branch.
+struct NoSides {
+  Floats pushed(int, Floats flow) const { return flow; }   // adds the flow that noise drives
+  Floats drained(int, Floats flow) const { return flow; }  // takes off that into side branches
+  void press(int, Floats) {}                               // tells them the node's pressure
 };
 
 // Branch i leaves node i. The last one leads to the radiation load, a parallel R and L.
@@ -42,8 +49,7 @@ struct Tube {
   Floats compliance[N], pass[N], give[N];  // p[i+1] = pass * p[i] + give * carried
   Floats admittance, radiation;
   Floats flow[N]{}, pressure[N]{}, radiated{};
-  Floats drawn[N]{}, pushed[N]{};  // set before gather(): side flows out of nodes, along branches
-  Floats free_flow[N], carried[N], middle[N];
+  Floats carried[N];
 
   // Boundary-layer losses are taken at one frequency, near F2; `damping` multiplies the heat loss.
   void set_losses(const Floats* areas, const Floats* lengths, float damping) {
@@ -75,28 +81,31 @@ struct Tube {
   }
 
   // Returns s such that the flow into node 0 in this step is admittance * p[0] - s.
-  Floats gather() {
+  template <class Sides>
+  Floats gather(Sides&& sides) {
     Floats sum = -radiated, own{}, factor = splat(1);
 #pragma GCC unroll 32
     for (int i = N - 1; i >= 0; --i) {
-      const Floats free = free_flow[i] = memory[i] * flow[i] + pushed[i];
+      const Floats free = sides.pushed(i, memory[i] * flow[i]);
       sum = carried[i] = factor * sum + (own + free);
-      own = compliance[i] * pressure[i] - drawn[i] - free;
+      own = sides.drained(i, compliance[i] * pressure[i] - free);
       factor = pass[i];
     }
     return factor * sum + own;
   }
 
   // Finishes the step from the pressure at node 0, and returns the flow out of the open end.
-  Floats scatter(Floats here) {
+  template <class Sides>
+  Floats scatter(Floats here, Sides&& sides) {
+    asm("" ::: "memory");  // or the compiler spills all that gather() read, to read it again
     Floats through{};
 #pragma GCC unroll 32
     for (int i = 0; i < N; ++i) {
       const Floats next = pass[i] * here + give[i] * carried[i];
-      through = conductance[i] * (here - next) + free_flow[i];
+      through = conductance[i] * (here - next) + sides.pushed(i, memory[i] * flow[i]);
       flow[i] = 2 * through - flow[i];
       pressure[i] = 2 * here - pressure[i];
-      middle[i] = here;
+      sides.press(i, here);
       here = next;
     }
     radiated += 2 * radiation * here;
