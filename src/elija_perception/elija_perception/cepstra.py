@@ -1,4 +1,16 @@
-"""The default front end."""
+"""The default front end, which hears each template as it would sound in the input's room.
+
+A template is kept as band powers p, relative to its loudest frame. For each input, with n the
+input's noise, e a reverberant share and r the powers as they decay in a room:
+
+    level = log2((1 - e) p + e r + floor + 0.4 n)       for a template, with e = 0 and e = 0.6
+    level = log2(max(p - 1.4 n, 0) + floor + 0.4 n)     for the input
+
+So whatever the noise hides looks the same in both. A frame's feature v is the liftered cosine
+transform of its levels, less a share of the sound's mean, and the slope of that transform. It is
+scaled by 1 / sqrt(|v|^2 + softness^2): strong shapes are compared by angle, and faint ones, which
+are mostly noise, stay small.
+"""
 
 from __future__ import annotations
 
@@ -6,57 +18,92 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from elija_core.sound import Floats, Sound
-from elija_perception._native import Bank
-from elija_perception.dtw import Query, Warping
+from elija_core.sound import MICROPHONE_RATE_HZ, Floats, Sound
+from elija_perception.dtw import Bank, Query, Warping
 from elija_perception.filters import QUIETEST_POWER
 from elija_perception.front_ends import FrontEnd
 
-P = dict(count=14, lifter=0.5, mean=0.3, slope=2.0, reach=3, soft=0.5, floor=45., tilt=0., level=1.0, trim=35., q=0.1, nb=1.3, echo=0.5, decay=0.63, tail=5, gap=1.0, over=2.0, cap=0.1, pad=2, mask=0.0, dry=1.0)
+_TILT, _TILT_TOP_HZ = 1.5, 3_500  # Power is weighted by this power of frequency, up to here.
+_FLOOR = 10**-4.8
+
+_CEPSTRA = 16
+_LEVEL_WEIGHT = 0.3  # Of the slope of c0; cepstrum k is weighted by sqrt(k).
+_MEAN_SHARE = 0.45  # The mean holds the microphone's colour, but also a short word's vowel.
+_SLOPE_WEIGHT, _SLOPE_FRAMES = 1.1, 4
+_SOFTNESS = 1.3
+
+_NOISE_QUANTILE = 0.1
+_MOST_NOISE = 0.1  # Of the peak: a steady sound is not all noise.
+_NOISE_REMOVED, _NOISE_ADDED = 1.4, 0.4
+_ECHOES = ((0.0, 0), (0.6, 2))  # The reverberant share, and the frames that it adds.
+_ECHO_DECAY = 0.63  # A frame, which is an RT60 of 0.3 s.
+
+# A sound runs between its outermost frames within a range of its peak, and clear of its noise.
+_RECORDED_RANGE, _INPUT_RANGE, _TEMPLATE_RANGE = 10**-6.0, 10**-4.0, 10**-2.7
+_CLEAR_BAND, _CLEAR_SHARE = 2.7, 0.2
+_MARGIN_FRAMES = 2
+_GAP_COST = 5.0  # Of leaving a frame unmatched, for each doubling of its bands over the noise.
 
 
 class AdaptiveCepstra(FrontEnd):
-    warping = Warping(squared=True, penalty=0.1, parse_penalty=0.2, entry=3.0)
+    warping = Warping(squared=True, penalty=0.12, parse_penalty=0.01, hurry=0.07, entry=0.7)
 
     def __init__(self) -> None:
-        bands = self.analysis.bands
-        order = np.arange(P["count"])[:, None]
-        lifter = np.where(order, order ** P["lifter"], P["level"])
-        lifter = lifter / np.sqrt((lifter**2).mean())
-        self._transform = (lifter * np.cos(np.pi * order * (np.arange(bands) + 0.5) / bands) / bands).astype(np.float32)
-        self._tilt = ((self.analysis.at(16000).centres_hz / 1000) ** P["tilt"]).astype(np.float32)
-        self._floor = np.full(bands, 10 ** (-P["floor"] / 10), np.float32)
+        centres_hz = self.analysis.at(MICROPHONE_RATE_HZ).centres_hz
+        bands = len(centres_hz)
+        order = np.arange(_CEPSTRA)[:, None]
+        lifter = np.where(order, np.sqrt(order), _LEVEL_WEIGHT)
+        cosines = np.cos(np.pi * order * (np.arange(bands) + 0.5) / bands) / bands
+        self._transform = (cosines * lifter / np.sqrt(np.mean(lifter**2))).astype(np.float32)
+        self._tilt = np.minimum(centres_hz / _TILT_TOP_HZ, 1) ** _TILT
+        self._floor = np.full(bands, _FLOOR, np.float32)
+
+    def frames(self, sound: Sound) -> Floats:
+        powers, noise, _ = self._speech(sound, _TEMPLATE_RANGE)
+        return _between(np.zeros_like(noise), powers)
 
     def features(self, frames: Floats) -> Floats:
         return self._cepstra(Bank([frames]), self._floor).sequence(0)
 
-    def frames(self, sound: Sound) -> Floats:
-        powers, noise, span = self._speech(sound)
-        return powers[span]
-
     def match(self, sound: Sound, templates: Bank) -> tuple[Query, Iterator[Bank]]:
-        powers, noise, span = self._speech(sound)
-        floor = self._floor + P["mask"] * noise
-        features = self._cepstra(Bank([powers[span]]), floor).sequence(0)
-        excess = np.log2((powers[span] + floor) / (noise + floor)).clip(0).mean(axis=1)
-        gaps = P["gap"] * excess
-        rooms = [(floor + 0*noise, 0), (floor + noise, 0), (floor + noise, P["echo"])]
-        return Query(features, gaps, span.start), (self._cepstra(templates, *room) for room in rooms)
+        powers, noise, start = self._speech(sound, _INPUT_RANGE)
+        powers = _between(noise, powers)
+        floor = self._floor + _NOISE_ADDED * noise
+        cleaned = np.maximum(powers - _NOISE_REMOVED * noise, 0)
+        features = self._cepstra(Bank([cleaned]), floor).sequence(0)
+        excess = np.log2((powers + self._floor) / (noise + self._floor)).clip(0).mean(axis=1)
+        query = Query(features, _GAP_COST * excess, start - 1)
+        return query, (self._cepstra(templates, floor, *echo) for echo in _ECHOES)
 
-    def _speech(self, sound):
+    def _speech(self, sound: Sound, range_: float) -> tuple[Floats, Floats, int]:
+        """The powers of the sound proper and of its noise, and the frame where it starts."""
         powers = self.powers(sound) * self._tilt + QUIETEST_POWER**2
-        smooth = powers[1:] if len(powers) < 6 else (powers[1:-2] + powers[2:-1] + powers[3:]) / 3
-        if not len(smooth): smooth = powers
-        k = int(P["q"] * len(smooth))
-        noise = P["nb"] * np.partition(smooth, k, axis=0)[k]
-        peak = smooth.sum(axis=1).max()
-        noise *= min(1, P["cap"] * peak / noise.sum())
-        peak -= noise.sum()
-        powers /= peak
-        noise /= peak
-        above = (powers - P["over"] * 2 * noise).clip(0).sum(axis=1)
-        loud = np.flatnonzero(above >= min(above.max(), max(10 ** (-P["trim"] / 10), 0.2 * noise.sum())))
-        return powers, noise, slice(max(int(loud[0]) - P["pad"], 0), int(loud[-1]) + 1 + P["pad"])
+        held = np.concatenate([powers[:1], powers, powers[-1:]])
+        powers = (held[:-2] + 2 * powers + held[2:]) / 4
+        total = powers.sum(axis=1)
+        # Silence that an editor added tells nothing of the room, nor do filters that start up.
+        recorded = powers[_span(total, _RECORDED_RANGE * total.max())]
+        settled = recorded[2:-1] if len(recorded) > 3 else recorded
+        noise = np.sort(settled, axis=0)[int(_NOISE_QUANTILE * len(settled))]
+        noise *= min(1, _MOST_NOISE * total.max() / noise.sum())
+        peak = total.max() - noise.sum()
+        powers, noise = powers / peak, noise / peak
+        clear = np.maximum(powers - _CLEAR_BAND * noise, 0).sum(axis=1)
+        span = _span(clear, max(range_, _CLEAR_SHARE * noise.sum()))
+        start = max(span.start - _MARGIN_FRAMES, 0)
+        return powers[start : span.stop + _MARGIN_FRAMES], noise, start
 
-    def _cepstra(self, powers: Bank, floor: Floats, echo: float = 0) -> Bank:
-        return powers.cepstra(self._transform, P["mean"], P["slope"], P["reach"], P["soft"], floor, echo, P["decay"], P["tail"] if echo else 0)
+    def _cepstra(self, powers: Bank, floor: Floats, echo: float = 0, tail: int = 0) -> Bank:
+        recipe = (self._transform, _MEAN_SHARE, _SLOPE_WEIGHT, _SLOPE_FRAMES, _SOFTNESS)
+        return powers.cepstra(*recipe, floor, echo, _ECHO_DECAY, tail)
+
+
+def _span(values: Floats, least: float) -> slice:
+    """From the first value that reaches ``least`` to the last; failing that, the greatest."""
+    places = np.flatnonzero(values >= min(least, values.max()))
+    return slice(int(places[0]), int(places[-1]) + 1)
+
+
+def _between(background: Floats, powers: Floats) -> Floats:
+    """With a frame of background each side, so that a clip cut close has an onset and an end."""
+    return np.concatenate([background[None], powers, background[None]])

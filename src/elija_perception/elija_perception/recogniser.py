@@ -11,8 +11,8 @@ import numpy as np
 
 from elija_core.hearing import Match, Parse
 from elija_core.sound import Floats, Sound
-from elija_perception._native import Bank
 from elija_perception.clustering import medoid
+from elija_perception.dtw import Bank
 from elija_perception.front_ends import FrontEnd
 
 
@@ -54,7 +54,8 @@ class Lexicon:
 
     def _seconds(self, sound: Sound, start: int, end: int) -> tuple[float, float]:
         hop_s = self._front_end.analysis.hop_s
-        return start * hop_s, min(end * hop_s, sound.seconds)
+        start_s, end_s = (min(max(frame * hop_s, 0.0), sound.seconds) for frame in (start, end))
+        return start_s, end_s
 
 
 class TwoStageLexicon:

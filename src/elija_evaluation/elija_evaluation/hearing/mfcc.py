@@ -13,7 +13,7 @@ from elija_core.hearing import Match, Template
 from elija_core.sound import Floats, Sound
 from elija_perception.dtw import Bank, Query, Warping
 
-_BANDS, _CEPSTRA, _FFT = 26, 12, 512
+_BANDS, _CEPSTRA, _FFT, _LIFTER = 26, 12, 512, 22
 
 
 class MfccRecogniser:
@@ -28,12 +28,13 @@ class MfccRecogniser:
 
 
 def mfcc(sound: Sound) -> Floats:
-    """Twelve cepstra without c0, from 26 mel bands, in 25 ms windows every 10 ms."""
+    """Twelve liftered cepstra without c0, from 26 mel bands, in 25 ms windows every 10 ms."""
     emphasised = sound.samples[1:] - 0.97 * sound.samples[:-1]
     width = sound.rate_hz // 40
     frames = sliding_window_view(emphasised, width)[:: sound.rate_hz // 100] * np.hamming(width)
     powers = np.abs(np.fft.rfft(frames, _FFT)) ** 2 @ _mel_bands(sound.rate_hz)
     cepstra: Floats = dct(np.log(powers + 1e-10), norm="ortho")[:, 1 : _CEPSTRA + 1]
+    cepstra *= 1 + _LIFTER / 2 * np.sin(np.pi * np.arange(1, _CEPSTRA + 1) / _LIFTER)
     return cepstra.astype(np.float32)
 
 
