@@ -2,7 +2,11 @@
 
 from importlib.util import find_spec
 
-_LIBRARIES = {"judge": ("torch", "transformers"), "sweep": ("distributed", "matplotlib")}
+_LIBRARIES = {
+    "judge": ("torch", "transformers"),
+    "plot": ("matplotlib",),
+    "sweep": ("distributed", "matplotlib"),
+}
 
 
 def require(extra: str) -> None:

@@ -8,13 +8,12 @@ import platform
 import re
 import statistics
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from types import ModuleType
 
 from threadpoolctl import threadpool_limits
-
-from elija_evaluation import benchmarks
 
 
 @dataclass(frozen=True)
@@ -46,17 +45,23 @@ def race(name: str, unit: str, elija: Job, peer_name: str, peer: Job, rounds: in
     return Row(name, ours, theirs, peer_name, unit, ours / theirs)
 
 
-def names() -> list[str]:
-    """The benchmark modules."""
-    return [module.name for module in pkgutil.iter_modules(benchmarks.__path__)]
+def find(*packages: ModuleType) -> dict[str, str]:
+    """The module of each benchmark in these packages, by name."""
+    return {
+        module.name: f"{package.__name__}.{module.name}"
+        for package in packages
+        for module in pkgutil.iter_modules(package.__path__)
+    }
 
 
-def run(chosen: Sequence[str], skipped: Callable[[str], None]) -> Iterator[Row]:
+def run(
+    known: Mapping[str, str], chosen: Sequence[str], skipped: Callable[[str], None]
+) -> Iterator[Row]:
     """Run these benchmarks, or all, with BLAS on one thread. ``skipped`` hears of absent peers."""
     for name in chosen:
-        if name not in names():
-            raise ValueError(f"no benchmark {name!r}; there are {', '.join(names())}")
-    return (row for name in chosen or names() for row in _rows(name, skipped))
+        if name not in known:
+            raise ValueError(f"no benchmark {name!r}; there are {', '.join(known)}")
+    return (row for name in chosen or known for row in _rows(name, known[name], skipped))
 
 
 def machine() -> dict[str, str | int]:
@@ -70,9 +75,9 @@ def machine() -> dict[str, str | int]:
     }
 
 
-def _rows(name: str, skipped: Callable[[str], None]) -> Iterator[Row]:
+def _rows(name: str, path: str, skipped: Callable[[str], None]) -> Iterator[Row]:
     try:
-        module = importlib.import_module(f"{benchmarks.__name__}.{name}")
+        module = importlib.import_module(path)
         with threadpool_limits(1):
             yield from module.rows()
     except ModuleNotFoundError as error:

@@ -32,6 +32,7 @@ def two_benchmarks(tmp_path, monkeypatch):
         "def rows(): yield Row('sums', 6, 2, 'abacus', 'sums/s', 3)"
     )
     monkeypatch.setattr(benchmarks, "__path__", [str(tmp_path)])
+    monkeypatch.setattr("elija_bringup.benchmarks.__path__", [])
 
 
 def test_bench_prints_rows_and_names_an_absent_peer(two_benchmarks, capsys):

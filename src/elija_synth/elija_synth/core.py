@@ -5,22 +5,22 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from elija_core.motor import MotorPattern, MotorSpace, Utterance
 from elija_core.sound import Floats, Sound
 from elija_synth import _kernel
 from elija_synth.anatomy import SAMPLE_RATE_HZ, build_anatomy, pharynx_and_mouth_scale
-from elija_synth.formants import formants_hz
+from elija_synth.formants import Response, response_of
 from elija_synth.gestures import gestural_score
 from elija_synth.parameters import check_patterns, motor_space
-from elija_synth.score import Score, plain_score
+from elija_synth.score import BODY_CHANNELS, Score, plain_score
 from elija_synth.settings import SynthSettings
 
 _MODEL = "maeda-1"
 """Goes up whenever a pattern would sound different, since memories are tied to it."""
 
-_MAX_CHUNK = 256
+_MAX_CHUNK = 128
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +64,7 @@ class MaedaSynthesiser:
         # Patterns that share a SIMD vector all cost as much as the longest of them.
         order = np.argsort([-pattern.seconds for pattern in patterns])
         threads, lanes = self._settings.threads, _kernel.lanes()
-        size = int(np.clip(len(order) // (4 * threads * lanes) * lanes, lanes, _MAX_CHUNK))
+        size = int(np.clip(len(order) // (8 * threads * lanes) * lanes, lanes, _MAX_CHUNK))
         chunks = [[patterns[i] for i in order[at : at + size]] for at in range(0, len(order), size)]
         if threads == 1 or len(chunks) < 2:
             performed = list(map(self._perform, chunks))
@@ -75,16 +75,34 @@ class MaedaSynthesiser:
         return [utterances[i] for i in np.argsort(order)]
 
     def shape(self, posture: ArrayLike) -> TractShape:
-        """The tract that holds this posture, such as a target or a frame of a trajectory."""
+        """The tract that holds this posture, which is one target."""
         [outline] = _kernel.outline(self._body, self._position(posture)[None])
-        stretch = np.array(pharynx_and_mouth_scale(self._settings)[::-1], np.float32)
-        inner, outer = outline["inner"] * stretch, outline["outer"] * stretch
+        inner, outer = self._contours(outline)
         return TractShape(outline["areas"], outline["lengths"], inner, outer)
 
-    def formants_hz(self, posture: ArrayLike) -> list[float]:
-        """The first four resonances of the simulated tract, with the glottis shut."""
+    def outlines(self, pattern: MotorPattern) -> Floats:
+        """The inner and outer contours at each frame of a performance: (frames, 2, 29, 2)."""
+        check_patterns([pattern], self._space.names)
+        score = self._score([pattern])
+        reported = np.tile(score.moves[:, :BODY_CHANNELS], 2)
+        [(_, _, positions)] = _kernel.perform(
+            self._body, reported, score.rows.tolist(), score.frames.tolist()
+        )
+        return self._contours(_kernel.outline(self._body, positions))
+
+    def response(self, posture: ArrayLike) -> Response:
+        """How the simulated tract rings in this posture, with the glottis shut."""
         shape = self.shape(posture)
-        return formants_hz(self._body, shape.areas_cm2, shape.lengths_cm, self._position(posture))
+        return response_of(self._body, shape.areas_cm2, shape.lengths_cm, self._position(posture))
+
+    def formants_hz(self, posture: ArrayLike) -> list[float]:
+        """The first four resonances of this posture."""
+        return self.response(posture).formants_hz
+
+    def _contours(self, outlines: NDArray[np.void]) -> Floats:
+        stretch = np.array(pharynx_and_mouth_scale(self._settings)[::-1], np.float32)
+        contours: Floats = np.stack([outlines["inner"], outlines["outer"]], axis=-3) * stretch
+        return contours
 
     def _position(self, posture: ArrayLike) -> Floats:
         pattern = MotorPattern.of([posture], 1)

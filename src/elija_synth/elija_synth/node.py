@@ -37,10 +37,10 @@ class SynthNode(ElijaNode):
         if self._data.get_subscription_count():
             self._data.publish(audio.audio)
         if self._articulation.get_subscription_count():
-            self.loop.call_soon(lambda: self._articulate(utterance.trajectory, stamp_ns))
+            self.loop.call_soon(lambda: self._articulate(pattern, utterance.trajectory, stamp_ns))
         return sound.seconds
 
-    def _articulate(self, trajectory: Floats, stamp_ns: int) -> None:
+    def _articulate(self, pattern: MotorPattern, trajectory: Floats, stamp_ns: int) -> None:
         message = topics.ARTICULATION.type(
             stamp_ns=stamp_ns,
             rate_hz=BODY_RATE_HZ,
@@ -48,7 +48,7 @@ class SynthNode(ElijaNode):
             trajectory=matrix_message(trajectory),
         )
         if len(trajectory) and (outlines := getattr(self._synth, "outlines", None)):
-            message.outlines = matrix_message(outlines(trajectory).reshape(len(trajectory), -1))
+            message.outlines = matrix_message(outlines(pattern).reshape(len(trajectory), -1))
         self._articulation.publish(message)
 
     @cached_property

@@ -4,17 +4,19 @@ import argparse
 import json
 import sys
 
-from elija_evaluation import bench
+from elija_bringup import benchmarks as route_benchmarks
+from elija_evaluation import bench, benchmarks
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    known = ", ".join(bench.names())
+    known = ", ".join(bench.find(benchmarks, route_benchmarks))
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {known} (default: all)")
     parser.add_argument("--json", action="store_true", help="print a JSON list of rows")
 
 
 def run(args: argparse.Namespace) -> None:
-    rows = bench.run(args.names, skipped=lambda why: print(f"elija: {why}", file=sys.stderr))
+    known = bench.find(benchmarks, route_benchmarks)
+    rows = bench.run(known, args.names, skipped=lambda why: print(f"elija: {why}", file=sys.stderr))
     machine = bench.machine()
     if args.json:
         print(json.dumps([vars(row) | machine for row in rows], indent=2))
