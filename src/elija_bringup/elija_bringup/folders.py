@@ -30,6 +30,10 @@ class Recipe(BaseModel):
     """Each node's core, as ``package.module:Class``."""
     settings: NodeSettings
     """Every setting, defaults included, but for the word list and the memory's path."""
+    caregivers: list[str] = ["simulated"]
+    """Who has taught it, the latest last: "simulated", "live" or a folder of recordings."""
+    repertoire: str | None = None
+    """The run whose discovery this one started from."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +59,10 @@ class Folder:
     @property
     def evaluation(self) -> Path:
         return self.path / "evaluation.json"
+
+    @property
+    def objects(self) -> Path:
+        return self.path / "objects.txt"
 
     @property
     def clips(self) -> Path:

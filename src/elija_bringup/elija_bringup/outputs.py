@@ -15,6 +15,7 @@ from elija_bringup.summary import Summary, summarise
 from elija_core.audio_files import wav_bytes
 from elija_evaluation.verdicts import Evaluation
 
+_BATCH = 256
 _Model = TypeVar("_Model", bound=BaseModel)
 
 
@@ -23,8 +24,11 @@ def write_outputs(folder: Folder, started: float) -> Summary:
     earlier = saved_summary(folder)
     with Infant(folder.path) as infant:
         folder.clips.mkdir(exist_ok=True)
-        for word in infant.words:
-            replace_file(folder.clip(word), wav_bytes(infant.say(word)))
+        words = infant.words
+        for batch in (words[at : at + _BATCH] for at in range(0, len(words), _BATCH)):
+            sounds = infant.perform(list(map(infant.pattern, batch)))
+            for word, sound in zip(batch, sounds, strict=True):
+                replace_file(folder.clip(word), wav_bytes(sound))
         seconds = time.monotonic() - started + (earlier.wall_seconds if earlier else 0)
         summary = summarise(infant, seconds)
         _write_report(infant, summary)

@@ -30,7 +30,10 @@ def plan(
     else:
         preset = preset or "default"
         below = {name: node.parameters for name, node in nodes.items()}
-        base = merged(below, read_preset(preset, cores))
+        own = read_preset(preset, cores)
+        if "course" not in own.get("executive", {}):
+            own = merged(read_preset("default", cores), own)
+        base = merged(below, own)
     chosen = merged(base, overrides)
     count = chosen.pop("first_words", None)
     for node in chosen.keys() - cores.keys():
@@ -49,6 +52,7 @@ def plan(
         words=tidy([*old, *new]),
         cores=cores,
         settings=settings,
+        repertoire=earlier.repertoire if earlier else None,
     )
 
 
@@ -74,8 +78,10 @@ def first_words(language: str) -> list[str]:
 
 def check_same_run(folder: Folder, earlier: Recipe, recipe: Recipe) -> None:
     """Refuse to go on with other settings than the folder's memory was learnt with."""
+    if recipe.repertoire != earlier.repertoire:
+        raise ValueError(f"{folder.path} began with another repertoire; give another --out")
     before = {"core": earlier.cores, **_resolved(earlier.cores, earlier.settings)}
-    changes = list(_differences(before, {"core": recipe.cores, **recipe.settings}))
+    changes = list(differences(before, {"core": recipe.cores, **recipe.settings}))
     if changes:
         more = f", and {len(changes) - 2} more" if len(changes) > 2 else ""
         raise ValueError(
@@ -102,11 +108,12 @@ def _resolved(cores: Mapping[str, str], chosen: NodeSettings) -> NodeSettings:
     }
 
 
-def _differences(before: Any, after: Any, path: str = "") -> Iterator[str]:
+def differences(before: Any, after: Any, path: str = "") -> Iterator[str]:
+    """A phrase for each setting that changes what is learnt, and is not the same in both."""
     if isinstance(before, dict) and isinstance(after, dict):
         for key in before | after:
             if key not in _FREE_TO_CHANGE:
-                yield from _differences(before.get(key), after.get(key), f"{path}.{key}")
+                yield from differences(before.get(key), after.get(key), f"{path}.{key}")
         if path.endswith(".course") and list(before) != list(after):
             yield f"{path[1:]} had the steps {', '.join(before)}"
     elif before != after:

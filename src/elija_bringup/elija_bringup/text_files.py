@@ -24,10 +24,11 @@ def read_text(path: Path) -> str:
 def read_yaml(path: Path) -> dict[str, Any]:
     """A YAML file of ``key: value`` lines."""
     try:
-        document = yaml.load(read_text(path), _Loader)
+        document = yaml.load(read_text(path).replace("\u00a0", " "), _Loader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else "?"
-        raise ValueError(f"{path}, line {line}: {error.problem}") from error
+        advice = "; indent with spaces, not tabs" if r"'\t'" in str(error.problem) else ""
+        raise ValueError(f"{path}, line {line}: {error.problem}{advice}") from error
     except yaml.YAMLError as error:
         raise ValueError(f"{path} is not YAML: {error}") from error
     if not isinstance(document, dict):

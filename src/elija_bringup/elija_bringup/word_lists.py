@@ -16,7 +16,11 @@ from elija_core.lesson import object_id_of
 MAX_WORDS = 10_000
 MAX_CHARACTERS = 60
 
-_HEADINGS = {"word", "words", "word list", "mot", "mots", "wort", "wörter"}
+_HEADING = re.compile(
+    r"((target|english|first)[ _])?words?([ _]?list)?|(liste de )?mots?|(wort|wörter)(liste)?"
+    r"|stimul(us|i)",
+    re.IGNORECASE,
+)
 _UNSAFE = re.compile(r'^\.|[/\\<>:"|?*%]')
 
 
@@ -76,9 +80,13 @@ def _column(text: str, spreadsheet: bool) -> list[str]:
     crowded = [line for line, row in enumerate(rows, 1) if sum(map(bool, row)) > 1]
     if spreadsheet or crowded:
         for line, row in enumerate(rows[:5], 1):
-            for column, cell in enumerate(row):
-                if cell.casefold() in _HEADINGS:
-                    return [later[column] for later in rows[line:] if len(later) > column]
+            headed = [column for column, cell in enumerate(row) if _HEADING.fullmatch(cell)]
+            if len(headed) > 1:
+                raise _BadList(f"line {line} heads several columns as words; keep only one")
+            for column in headed:
+                return [later[column] for later in rows[line:] if len(later) > column]
+            if not crowded and "".join(row).isalpha():
+                break  # The list has begun: this is a word, and no title.
     if crowded:
         raise _BadList(
             f"line {crowded[0]} has several entries; put one on each line, or head a column 'word'"

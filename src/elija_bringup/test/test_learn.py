@@ -76,6 +76,18 @@ def test_words_are_added_to_a_finished_run(copied, tmp_path):
     assert now[copied / "words/Moo.wav"] == now[copied / "words/moo.wav"]
 
 
+def test_a_borrowed_repertoire_stands_for_discovery(learnt, tiny, tmp_path, refusal):
+    options = ["--repertoire", learnt, "--in-process", "--out", tmp_path / "run", "--preset"]
+    assert "synth.scale was 0.8" in refusal("learn", *options, tiny, "--set", "synth.scale=0.7")
+    (tmp_path / "other.yaml").write_text("executive: {course: {naming: {stage: name}}}")
+    assert "'vowels' is not in this course" in refusal("learn", *options, tmp_path / "other.yaml")
+    words = Folder(learnt).read_recipe().words
+    summary = learn(tmp_path / "run", words, preset=tiny, repertoire=learnt, in_process=True)
+    assert summary.stage_seconds["discovery"] == 0
+    assert Folder(tmp_path / "run").fingerprint() == Folder(learnt).fingerprint()
+    run("learn", *options, tiny)
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [

@@ -27,6 +27,11 @@ def test_files_extend_each_other_and_assignments_come_last(tmp_path):
     assert settings["executive"] == settings_from("quick")["executive"]
 
 
+def test_a_file_with_no_course_changes_the_default(tmp_path):
+    (tmp_path / "mine.yaml").write_text("synth:\n\u00a0\u00a0scale:\u00a00.7")
+    assert settings_from(tmp_path / "mine.yaml") == settings_from("default", "synth.scale=0.7")
+
+
 def test_a_preset_can_shorten_the_default_list_but_not_a_given_one(tmp_path):
     (tmp_path / "two.yaml").write_text("first_words: 2\ncaregiver: {language: de}")
     preset = str(tmp_path / "two.yaml")
@@ -47,7 +52,7 @@ def test_a_preset_can_shorten_the_default_list_but_not_a_given_one(tmp_path):
         ("synth:\n  scale: .nan", "synth.scale is nan"),
         ("synth: 0.7", "under 'synth:' there should be indented"),
         ("synth:\n  scale: 0.7\nsynth:\n  f0_hz: 350", "line 3: 'synth' is given twice"),
-        ("synth:\n\tscale: 0.7", "line 2: found character '\\t'"),
+        ("synth:\n\tscale: 0.7", "indent with spaces"),
         ("first_words: 0", "first_words is 0"),
         ("caregiver: {words: [cat]}", "use --words"),
         ("", "should hold 'key: value' lines"),

@@ -27,6 +27,7 @@ def test_every_usual_encoding_and_line_end(tmp_path, encoding, newline):
     [
         ("a.txt", "# animals, mostly\n\n  cat \ncat\n\tall\u00a0 gone\u200b\n\nbe\u0301be\u0301\n"),
         ("a.csv", 'Word\ncat\n"all gone"\nbébé\n'),
+        ("a.csv", "My first list\nTarget word\ncat\nall gone\nbébé\n"),
         ("a.csv", "cat,\nall gone,\n,\nbébé,\n"),
         ("a.csv", "sep=;\nMy list;\nn;Wort\n1;cat\n2;all gone\n;\n3;bébé\n"),
         ("a.txt", "word\tage\ncat\t1,5\nall gone\t2\nbébé\t1\n"),
@@ -38,6 +39,7 @@ def test_lists_as_people_type_them(tmp_path, name, text):
 
 def test_a_plain_list_has_no_heading(tmp_path):
     assert read(tmp_path, "word\ncat\n") == ["word", "cat"]
+    assert read(tmp_path, "cat\nword\ndog\n", "a.csv") == ["cat", "word", "dog"]
 
 
 @pytest.mark.parametrize(
@@ -45,6 +47,7 @@ def test_a_plain_list_has_no_heading(tmp_path):
     [
         ("", "no words"),
         ("cat\ndog, fish\n", "line 2 has several entries"),
+        ("word,mot\ncat,chat\n", "line 1 heads several columns"),
         ('"cat\ndog\n', "unexpected end"),
         ("cat\n---\n", "'---' is not something"),
         ("a" * 61, "60 characters"),

@@ -10,8 +10,8 @@ import numpy as np
 
 from elija_core.sound import Sound
 
-WIDTH, HEIGHT = 440, 320
-LEFT, RIGHT, TOP, BOTTOM = 58, 424, 14, 272
+WIDTH, HEIGHT = 340, 290
+LEFT, RIGHT, TOP, BOTTOM = 56, 322, 10, 244
 
 
 @dataclass(frozen=True)
@@ -27,8 +27,8 @@ class Axis:
 
     @classmethod
     def around(cls, title: str, values: Sequence[float], start: float, end: float) -> Axis:
-        """An axis that holds these values, with up to seven whole, round ticks."""
-        rough = max((max(values) - min(values)) / 5, 1)
+        """An axis that holds these values, with up to six whole, round ticks."""
+        rough = max((max(values) - min(values)) / 4, 1)
         decade = 10 ** math.floor(math.log10(rough))
         step = next(decade * factor for factor in (1, 2, 5, 10) if decade * factor >= rough)
         low = math.floor(min(values) / step) * step
@@ -42,6 +42,11 @@ class Axis:
     @property
     def ticks(self) -> list[int]:
         return list(range(round(self.low), round(self.high) + 1, round(self.step)))
+
+
+def line(x: Axis, y: Axis, points: Sequence[tuple[float, float]]) -> str:
+    """The path through these points."""
+    return "M" + " ".join(f"{x.at(across)} {y.at(up)}" for across, up in points)
 
 
 def staircase(x: Axis, y: Axis, times: Sequence[float], until: float) -> str:

@@ -5,23 +5,19 @@ from __future__ import annotations
 import base64
 import io
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
 from pathlib import Path
-from typing import Any
 
 import jinja2
 import soundfile
 import yaml
 
 from elija_bringup.infant import Infant
-from elija_bringup.report import charts
+from elija_bringup.report import charts, curves
 from elija_bringup.report.charts import BOTTOM, LEFT, RIGHT, TOP, Axis
 from elija_bringup.summary import Summary
 from elija_core.audio_files import read_sound
-from elija_core.lesson import Signal
-from elija_core.memory import Turn
 from elija_core.motor import MotorPattern
 from elija_core.sound import NO_SOUND, Sound
 from elija_evaluation.verdicts import Evaluation, Verdict
@@ -65,9 +61,13 @@ def render(infant: Infant, summary: Summary, evaluation: Evaluation | None) -> s
         recipe=infant.recipe,
         language=_LANGUAGES.get(infant.recipe.language, infant.recipe.language),
         settings=yaml.safe_dump(infant.recipe.settings, sort_keys=False, allow_unicode=True),
+        preset=Path(infant.recipe.preset).stem,
         summary=summary,
+        simulated="simulated" in infant.recipe.caregivers
+        and "Simulated" in infant.recipe.cores.get("caregiver", ""),
         words=_words(infant, summary),
-        curve=_curve(infant.record.turns, summary.words_taught),
+        babbling=curves.babbling(infant.record),
+        curve=curves.words(infant.record),
         vowels=vowels,
         vowel_axes=vowels and _vowel_axes(vowels),
         evaluation=evaluation,
@@ -76,8 +76,8 @@ def render(infant: Infant, summary: Summary, evaluation: Evaluation | None) -> s
     )
 
 
-def _words(infant: Infant, summary: Summary) -> list[_Word]:
-    return [
+def _words(infant: Infant, summary: Summary) -> Iterator[_Word]:
+    return (
         _Word(
             name=word.word,
             hers=infant.model(word.word),
@@ -86,27 +86,11 @@ def _words(infant: Infant, summary: Summary) -> list[_Word]:
             tries=word.tries,
         )
         for word in summary.words
-    ]
+    )
 
 
 def _final_try(clip: Path) -> Sound:
     return read_sound(clip, allow_silent=True) if clip.exists() else NO_SOUND
-
-
-def _curve(turns: Sequence[Turn], words: int) -> dict[str, Any]:
-    minutes = list(accumulate(turn.seconds / 60 for turn in turns))
-    end = max(minutes, default=0)
-    x = Axis.around("caregiver time (minutes)", [0, end], LEFT, RIGHT)
-    y = Axis.around("words", [0, words], BOTTOM, TOP)
-
-    def firsts(signal: Signal) -> str:
-        times: dict[str, float] = {}
-        for turn, time in zip(turns, minutes, strict=True):
-            if turn.signal == signal:
-                times.setdefault(turn.object_id, time)
-        return charts.staircase(x, y, list(times.values()), end)
-
-    return {"x": x, "y": y, "taught": firsts(Signal.SHOW), "accepted": firsts(Signal.ACCEPT)}
 
 
 def _vowels(infant: Infant) -> list[_Vowel]:

@@ -15,6 +15,7 @@ from typing import Any
 from elija_bringup.folders import NodeSettings, Recipe
 from elija_bringup.graph.description import read_graph
 from elija_bringup.recipes import choices, plan
+from elija_bringup.repertoires import inheriting
 from elija_bringup.settings import merged, nested, preset_names, unknown
 from elija_bringup.sweep.caregivers import differing_caregivers
 from elija_bringup.text_files import read_yaml
@@ -22,7 +23,7 @@ from elija_bringup.word_lists import read_words
 
 MAX_RUNS = 10_000
 
-_OPTIONS = ("preset", "words", "language", "voice", "graph")
+_OPTIONS = ("preset", "words", "language", "voice", "graph", "repertoire")
 _DESIGN: dict[str, Any] = {"seeds": 3, "caregivers": None, "judge": False, "vary": {}}
 
 Options = dict[str, Any]
@@ -147,11 +148,14 @@ def _runs(
         for factor, label in condition.items():
             options = merged(options, _nested(factors[factor][label]))
         preset, words, graph_file = (_name(options, key) for key in ("preset", "words", "graph"))
+        repertoire = _name(options, "repertoire")
         if preset and preset not in preset_names() and Path(preset).suffix:
             preset = str(folder / preset)
         nodes = graph(folder / graph_file if graph_file else None)
         settings = _settings(options, list(nodes))
         first = plan(nodes, preset, settings, word_list(folder / words) if words else None, None)
+        if repertoire:
+            first = inheriting(first, folder / repertoire)
         if "threads" in first.settings["synth"]:
             first.settings["synth"]["threads"] = 1  # Each worker has one core.
         for seed in seeds:

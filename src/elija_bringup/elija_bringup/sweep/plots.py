@@ -41,6 +41,8 @@ def plot(measure: str, table: Sequence[Row], runs: Sequence[Row], factors: Seque
         )
         axes.set_yticks(range(len(rows)), [" · ".join(levels) or "all" for levels in places])
         axes.set(xlabel=MEASURES[measure], ylim=(len(rows) - 0.4, -0.6))
+        right = axes.get_xlim()[1]
+        axes.set_xlim(left=max(axes.get_xlim()[0], -0.02 * right))
         axes.set_title(" · ".join(factors), loc="left", fontsize=10, pad=22)
         axes.grid(axis="x", color="#e6dfd3")
         axes.spines[["top", "right"]].set_visible(False)
