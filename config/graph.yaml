@@ -31,3 +31,27 @@ nodes:
     executable: elija_caregiver.node
     core: elija_caregiver.core:SimulatedCaregiver
     setups: [simulated]
+  audio:
+    executable: elija_body.audio.node
+    core: elija_body.audio.core:SoundCard
+    setups: [live]
+  intake:
+    executable: elija_body.intake.node
+    core: elija_body.intake.core:Intake
+    setups: [live, robot]
+  console:
+    executable: elija_body.console.node
+    core: elija_body.console.core:Console
+    setups: [live, robot]
+  face:
+    executable: elija_body.face.node
+    core: elija_body.face.core:Face
+    setups: [live, robot]
+  attention:
+    executable: elija_body.eyes.attention_node
+    core: elija_body.eyes.attention:Attention
+    setups: [robot, eyes]
+  detector:
+    executable: elija_body.eyes.detector_node
+    core: elija_body.eyes.detector:Detector
+    setups: [eyes]

@@ -15,6 +15,8 @@ COMMANDS = {
     "recognise": "label recordings, given examples",
     "evaluate": "have a blind judge pick each word from the list",
     "sweep": "run many infants, and tabulate what they learn",
+    "run": "run the live graph on a robot",
+    "doctor": "check the microphone, the loudspeaker and the room",
     "bench": "time Elija beside its peers",
 }
 

@@ -14,8 +14,10 @@ from elija_bringup.graph.description import read_graph
 from elija_bringup.outputs import write_outputs
 from elija_bringup.progress import progress_bars
 from elija_bringup.recipes import check_same_run, choices, node_settings, plan
+from elija_bringup.repertoires import inherit, inheriting
 from elija_bringup.settings import merged
 from elija_bringup.summary import Summary
+from elija_bringup.teachers import Teacher, teacher_named
 from elija_bringup.word_lists import distinct
 from elija_core.lesson import State
 
@@ -31,6 +33,7 @@ def learn(
     settings: NodeSettings | None = None,
     repertoire: Path | str | None = None,
     graph: Path | str | None = None,
+    caregiver: Path | str | Teacher | None = None,
     in_process: bool = False,
     progress: Callable[[State], None] | None = None,
 ) -> Summary:
@@ -38,7 +41,8 @@ def learn(
 
     ``settings`` is laid over the preset, as in ``{"synth": {"scale": 0.7}}``. ``progress`` gets
     the executive's states, in place of the bars on stderr. Bad input raises ``ValueError`` or
-    ``OSError`` before anything is written.
+    ``OSError`` before anything is written. ``caregiver`` is "simulated", "live" or a folder of
+    recordings; a resumed run keeps its last one.
     """
     started = time.monotonic()
     folder = Folder(Path(out))
@@ -50,14 +54,18 @@ def learn(
             name: node.model_copy(update={"core": earlier.cores.get(name, node.core)})
             for name, node in nodes.items()
         }
-    recipe = plan(nodes, preset, overrides, words, earlier)
+    teachers = earlier.caregivers if earlier else []
+    teacher = caregiver or (teachers[-1] if teachers else "simulated")
+    if not isinstance(teacher, Teacher):
+        teacher = teacher_named(teacher, Path(graph) if graph else None, in_process)
+    words, overrides = teacher.prepare(words, overrides)
+    recipe = plan(nodes, preset or (None if earlier else teacher.preset), overrides, words, earlier)
+    recipe.caregivers = [*(name for name in teachers if name != teacher.name), teacher.name]
+    if repertoire:
+        recipe = inheriting(recipe, Path(repertoire))
     if earlier and folder.memory.exists():
         check_same_run(folder, earlier, recipe)
     check_cores(recipe)
-    if in_process:
-        run_course = local.learn
-    else:
-        from elija_bringup.graph.learning import learn as run_course
 
     def course(resolved: NodeSettings) -> None:
         if earlier and not progress:
@@ -66,7 +74,7 @@ def learn(
             print(f"Resuming the run in {folder.path}{more}.", file=sys.stderr)
         count = len(distinct(recipe.words))
         with nullcontext(progress) if progress else progress_bars(count) as report:
-            run_course(nodes, resolved, report)
+            teacher.teach(nodes, resolved, report, folder)
 
     return carry_out(folder, recipe, earlier, course, started)
 
@@ -75,7 +83,9 @@ def check_cores(recipe: Recipe) -> None:
     """Some faults, such as an unknown voice, show only when a core is built."""
     with local.Cores(recipe.cores, node_settings(recipe, Folder(Path()))) as cores:
         for node in ("synth", "perception", "caregiver"):
-            if node in recipe.cores:
+            if node in recipe.cores and (
+                node != "caregiver" or recipe.caregivers[-1] == "simulated"
+            ):
                 cores.build(node)
 
 
@@ -91,5 +101,6 @@ def carry_out(
         if folder.earlier_recipe() != earlier:
             raise ValueError(f"another run has just used {folder.path}")
         replace_file(folder.recipe, recipe.model_dump_json(indent=2).encode())
+        inherit(folder, recipe)
         course(node_settings(recipe, folder))
         return write_outputs(folder, started)

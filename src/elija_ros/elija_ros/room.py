@@ -9,13 +9,14 @@ from typing import Any
 from elija_msgs import msg
 
 from elija_core.hearing import Heard
-from elija_core.lesson import Cue, Gesture
+from elija_core.lesson import Cue, Gesture, Interrupted, Signal, Undone
 from elija_core.motor import MotorPattern
 from elija_ros import topics
 from elija_ros.base import ElijaNode
 from elija_ros.conversion import from_message, to_message
 from elija_ros.outcomes import Restarted, raise_for
-from elija_ros.services import Speaker, proxy
+from elija_ros.proxies import proxy
+from elija_ros.services import Speaker
 
 _MOST_REPORTS = 2000
 """A microphone reports all the while, even when Elija has no turn to take."""
@@ -36,6 +37,9 @@ class RosRoom:
         self._stamp_ns = 0
         self._now_s = 0.0
         self._clock_was_reset = False
+        self._holds: dict[str, str] = {}
+        self._spoilt = self._undone = False
+        node.subscribe(topics.HOLD, self._on_hold)
         node.subscribe(topics.HEARD, self._on_heard)
         node.subscribe(topics.GESTURE, self._on_gesture)
         node.subscribe(topics.FAULTS, self._on_fault)
@@ -55,6 +59,9 @@ class RosRoom:
 
     def begin(self, cue: Cue, pattern: MotorPattern | None) -> float:
         self._node.loop.drain()
+        self._node.loop.wait(lambda: self._undone or not any(self._holds.values()))
+        self._spoilt = False
+        self._check_turn()
         self._reports.clear()
         self._turn, self._gesture, self._fault = cue.turn, None, None
         self._stamp_ns = max(self._node.now_ns(), self._stamp_ns + 1)
@@ -67,6 +74,8 @@ class RosRoom:
 
     def gesture(self) -> Gesture:
         self._wait(lambda: self._gesture)
+        if not self._gesture:
+            self._check_turn()
         assert self._gesture
         self._reports.clear()
         return self._gesture
@@ -81,14 +90,26 @@ class RosRoom:
                 msg.Listening(stamp_ns=self._stamp_ns, from_s=self._now_s, until_s=float(until_s))
             )
             self._wait(lambda: self._reports)
+        self._check_turn()
         if self._clock_was_reset:
             raise Restarted("perception has restarted")
         return self._reports.popleft()
 
     def _wait(self, done: Callable[[], object]) -> None:
-        self._node.loop.wait(lambda: done() or self._fault)
+        self._node.loop.wait(lambda: done() or self._fault or self._spoilt or self._undone)
         if self._fault:
             raise_for(self._fault.outcome, self._fault.node)
+
+    def _check_turn(self) -> None:
+        if self._undone:
+            self._undone = False
+            raise Undone
+        if self._spoilt:
+            raise Interrupted
+
+    def _on_hold(self, hold: Any) -> None:
+        self._holds[hold.source] = hold.reason
+        self._spoilt |= bool(hold.reason)
 
     def _on_fault(self, fault: Any) -> None:
         if fault.stamp_ns == self._stamp_ns and fault.outcome.status != msg.Outcome.OK:
@@ -101,5 +122,7 @@ class RosRoom:
         self._reports.append(heard)
 
     def _on_gesture(self, message: Any) -> None:
-        if message.turn == self._turn and not self._gesture:
+        if message.signal == Signal.UNDO:
+            self._undone = True
+        elif message.turn == self._turn and not self._gesture:
             self._gesture = from_message(message, Gesture)

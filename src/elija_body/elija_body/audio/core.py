@@ -7,7 +7,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Protocol
@@ -53,6 +53,9 @@ class Events(Protocol):
     def playing(self, stamp_ns: int, start_ns: int) -> None:
         """The sound with this stamp leaves the loudspeaker at ``start_ns``, by `time.time_ns`."""
 
+    def glitch(self, kind: str) -> None:
+        """A buffer has run over or dry. The stream goes on."""
+
     def trouble(self, reason: str) -> None:
         """Why there is no sound; empty once there is."""
 
@@ -70,7 +73,6 @@ class SoundCard:
     Settings = AudioSettings
 
     def __init__(self, settings: AudioSettings, *, events: Events) -> None:
-        self.overflows = self.underflows = self.reconnections = 0
         self._settings = settings
         self._events = events
         self._clips: deque[_Clip] = deque()
@@ -128,10 +130,8 @@ class SoundCard:
 
     def _serve(self) -> None:
         while not self._closing.is_set():
-            try:
+            with suppress(queue.Empty):
                 self._news.get(timeout=_RETRY_S)()
-            except queue.Empty:
-                pass
             if time.monotonic() - min(self._filled_at, self._taken_at) > _STALLED_S:
                 self._reconnect()
         self._streams.close()
@@ -147,11 +147,11 @@ class SoundCard:
                 self._open()
             except ValueError:
                 continue
-            self.reconnections += 1
             return
 
     def _take(self, data: Any, _frames: int, _times: Any, status: Any) -> None:
-        self.overflows += status.input_overflow
+        if status.input_overflow:
+            self._news.put(partial(self._events.glitch, "input overflow"))
         self._taken_at = time.monotonic()
         self._blocks += 1
         if self._blocks == _WARM_UP_BLOCKS:
@@ -160,7 +160,8 @@ class SoundCard:
             self._news.put(partial(self._events.recorded, bytes(data)))
 
     def _fill(self, out: NDArray[np.int16], frames: int, times: Any, status: Any) -> None:
-        self.underflows += status.output_underflow
+        if status.output_underflow and self._clips:
+            self._news.put(partial(self._events.glitch, "output underflow"))
         self._filled_at = time.monotonic()
         out[:] = self._hiss[:frames]
         if not self._clips:

@@ -10,7 +10,16 @@ from pydantic import Field
 
 from elija_body.eyes.detector import pictures_in
 from elija_body.face.timeline import TimingSettings
-from elija_core.lesson import Cue, Gesture, Signal, Stage, State, TurnKind, object_id_of
+from elija_core.lesson import (
+    WORD_WAIT_S,
+    Cue,
+    Gesture,
+    Signal,
+    Stage,
+    State,
+    TurnKind,
+    object_id_of,
+)
 from elija_core.memory import NO_ACTION, Change, Memory, Word
 from elija_core.motor import MotorPattern
 from elija_core.sound import Sound
@@ -78,6 +87,7 @@ class Console:
         self._cue = Cue(-1, TurnKind.QUIET, "", 0)
         self._phase = Phase.BUSY
         self._moment = 0
+        self._listening_from_s = 0.0
         self._signal = Signal.NONE
         self._word = self._picked = self._seen = self._named = self._held = ""
         self._started = self._paused = self._attended = self._finished = self._can_undo = False
@@ -107,6 +117,18 @@ class Console:
         """She has said something."""
         if self._phase in (Phase.BABBLE, Phase.LISTEN) and not self._held:
             self._can_undo = True
+
+    def waited_too_long(self, now_s: float, speaking: bool) -> bool:
+        """Given the microphone's clock: whether Elija is about to give up waiting for a word."""
+        if self._phase != Phase.LISTEN or speaking:
+            self._listening_from_s = now_s
+        return now_s - self._listening_from_s > WORD_WAIT_S - 1.5
+
+    def on_silence(self) -> None:
+        """Pause, so that the word is not passed over."""
+        self._paused |= self._phase == Phase.LISTEN
+        self._started = True
+        self._hold()
 
     def on_object(self, label: str) -> None:
         """The eyes attend to this class of object; empty for none."""
@@ -266,6 +288,8 @@ class Console:
         reason = "the caregiver's console is paused" if self._paused else ""
         if reason != self._held:
             self._held = reason
+            if reason and self._phase == Phase.LISTEN:
+                self._picked = self._word
             if reason and self._phase not in (Phase.DONE, Phase.BUSY):
                 self._enter(Phase.BUSY)  # Elija takes the turn again afterwards.
             self._lesson.hold(reason)

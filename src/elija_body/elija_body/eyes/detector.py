@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -69,8 +70,7 @@ class Detector:
         self.settings = settings
         self.pictures = pictures_in(Path(settings.pictures)) if settings.pictures else []
         try:
-            import torch
-            import transformers
+            torch, transformers, _ = map(importlib.import_module, ("torch", "transformers", "PIL"))
         except ImportError as error:
             raise ValueError(f"the detector needs {error.name}: install elija[eyes]") from error
         transformers.logging.disable_progress_bar()

@@ -68,4 +68,4 @@ class Format:
             samplerate=self.rate_hz,
             channels=self.channels,
         )
-        return np.fmin(np.fmax(frames, np.float32(-1)), np.float32(1))  # NaN goes too.
+        return np.asarray(np.fmin(np.fmax(frames, -1), 1), np.float32)  # NaN goes too.

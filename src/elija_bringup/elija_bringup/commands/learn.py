@@ -17,7 +17,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--language", metavar="en|fr|de", help="the caregiver's language (default: en)")
     add("--voice", metavar="V", help="the caregiver's voice, such as f2 or en-us+m3")
     add("--seed", type=int, metavar="N", help="one seed gives one result (default: 0)")
-    add("--caregiver", choices=["simulated"], help="who teaches")
+    add(
+        "--caregiver",
+        metavar="WHO",
+        help="simulated (the default), live, or a folder of recordings",
+    )
     add("--set", action="append", default=[], metavar="NODE.KEY=VALUE", help="change a setting")
     add("--repertoire", type=Path, metavar="DIR", help="start from another run's discovery")
     add("--graph", type=Path, metavar="FILE", help="other nodes than config/graph.yaml's")
@@ -35,6 +39,7 @@ def run(args: argparse.Namespace) -> None:
         settings=parse_assignments(args.set),
         repertoire=args.repertoire,
         graph=args.graph,
+        caregiver=args.caregiver,
         in_process=args.in_process,
     )
     print(
