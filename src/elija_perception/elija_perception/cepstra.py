@@ -22,13 +22,15 @@ from elija_core.sound import MICROPHONE_RATE_HZ, Floats, Sound
 from elija_perception.dtw import Bank, Query, Warping
 from elija_perception.filters import QUIETEST_POWER
 from elija_perception.front_ends import FrontEnd
+from elija_perception.segmenter import segments_in
+from elija_perception.settings import EarSettings
 
 _TILT, _TILT_TOP_HZ = 1.5, 3_500  # Power is weighted by this power of frequency, up to here.
 _FLOOR = 10**-4.8
 
 _CEPSTRA = 16
 _LEVEL_WEIGHT = 0.3  # Of the slope of c0; cepstrum k is weighted by sqrt(k).
-_MEAN_SHARE = 0.45  # The mean holds the microphone's colour, but also a short word's vowel.
+_MEAN_SHARE = 0.55  # The mean holds the microphone's colour, but also a short word's vowel.
 _SLOPE_WEIGHT, _SLOPE_FRAMES = 1.1, 4
 _SOFTNESS = 1.3
 
@@ -41,12 +43,15 @@ _ECHO_DECAY = 0.63  # A frame, which is an RT60 of 0.3 s.
 # A sound runs between its outermost frames within a range of its peak, and clear of its noise.
 _RECORDED_RANGE, _INPUT_RANGE, _TEMPLATE_RANGE = 10**-6.0, 10**-4.0, 10**-2.7
 _CLEAR_BAND, _CLEAR_SHARE = 2.7, 0.2
-_MARGIN_FRAMES = 2
+_MARGIN_FRAMES = 3
+_BARE_WORD_S, _ROOM_S = 0.8, 0.1  # A longer sound is first cut to its segments and this much room.
 _GAP_COST = 5.0  # Of leaving a frame unmatched, for each doubling of its bands over the noise.
 
 
 class AdaptiveCepstra(FrontEnd):
-    warping = Warping(squared=True, penalty=0.12, parse_penalty=0.01, hurry=0.07, entry=0.7)
+    warping = Warping(
+        squared=True, penalty=0.12, parse_penalty=0.01, hurry=0.05, entry=2.5, parse_gap=0.2
+    )
 
     def __init__(self) -> None:
         centres_hz = self.analysis.at(MICROPHONE_RATE_HZ).centres_hz
@@ -77,7 +82,8 @@ class AdaptiveCepstra(FrontEnd):
 
     def _speech(self, sound: Sound, range_: float) -> tuple[Floats, Floats, int]:
         """The powers of the sound proper and of its noise, and the frame where it starts."""
-        powers = self.powers(sound) * self._tilt + QUIETEST_POWER**2
+        spoken = self._spoken(sound)
+        powers = self.powers(sound)[spoken] * self._tilt + QUIETEST_POWER**2
         held = np.concatenate([powers[:1], powers, powers[-1:]])
         powers = (held[:-2] + 2 * powers + held[2:]) / 4
         total = powers.sum(axis=1)
@@ -91,7 +97,15 @@ class AdaptiveCepstra(FrontEnd):
         clear = np.maximum(powers - _CLEAR_BAND * noise, 0).sum(axis=1)
         span = _span(clear, max(range_, _CLEAR_SHARE * noise.sum()))
         start = max(span.start - _MARGIN_FRAMES, 0)
-        return powers[start : span.stop + _MARGIN_FRAMES], noise, start
+        return powers[start : span.stop + _MARGIN_FRAMES], noise, spoken.start + start
+
+    def _spoken(self, sound: Sound) -> slice:
+        """The frames around the speech, without the key presses that begin and end a recording."""
+        found = list(segments_in([sound], EarSettings())) if sound.seconds > _BARE_WORD_S else []
+        if not found:
+            return slice(0, None)
+        start_s, end_s = max(found[0].start_s - _ROOM_S, 0), found[-1].end_s + _ROOM_S
+        return slice(round(start_s / self.analysis.hop_s), round(end_s / self.analysis.hop_s))
 
     def _cepstra(self, powers: Bank, floor: Floats, echo: float = 0, tail: int = 0) -> Bank:
         recipe = (self._transform, _MEAN_SHARE, _SLOPE_WEIGHT, _SLOPE_FRAMES, _SOFTNESS)

@@ -9,8 +9,7 @@ import numpy as np
 
 from elija_core.hearing import Clusters
 from elija_core.sound import Floats, Ints
-from elija_perception._native import Bank
-from elija_perception.dtw import Query, Warping
+from elija_perception.dtw import Bank, Query, Warping
 
 _MAX_ROUNDS = 30
 

@@ -12,10 +12,10 @@ from elija_core.audio_files import resample
 from elija_core.hearing import Clusters, Heard, Match, Parse, Spectrogram, Template
 from elija_core.plugins import load_class
 from elija_core.sound import MICROPHONE_RATE_HZ, Floats, Sound
-from elija_perception._native import Bank
 from elija_perception.cepstra import AdaptiveCepstra
+from elija_perception.clipping import unclipped
 from elija_perception.clustering import dtw_k_means
-from elija_perception.dtw import Query
+from elija_perception.dtw import Bank, Query
 from elija_perception.front_ends import FrontEnd, Gammatone, Vocoder
 from elija_perception.pauses import split_at_pauses
 from elija_perception.recogniser import Lexicon, TwoStageLexicon, best_in_a_row
@@ -113,7 +113,9 @@ class Ear:
 def _audible(sound: Sound) -> Sound:
     if sound.seconds > MAX_SECONDS:
         raise ValueError(f"a sound lasts {sound.seconds:.1f} s; the limit is {MAX_SECONDS} s")
-    return resample(sound, MICROPHONE_RATE_HZ)
+    if not np.isfinite(sound.samples).all():
+        raise ValueError("a sound holds NaN or infinite samples")
+    return resample(unclipped(sound), MICROPHONE_RATE_HZ)
 
 
 def _check_count(count: int) -> None:

@@ -66,6 +66,8 @@ class Warping:
     hurry: float = 0.5
     entry: float = 0.0
     """The cost of each template in a parse, which keeps it from breaking into scraps."""
+    parse_gap: float = 1.0
+    """The share of its gap that a frame costs when it lies between the templates of a parse."""
 
     def distances(self, query: Query, bank: Bank) -> Floats:
         """The distance of the whole query from each template."""
@@ -79,16 +81,17 @@ class Warping:
         The pass keeps the ``breadth`` best templates that end at each frame. An A* search walks
         back through them, guided by the exact cost of the best way to reach each frame.
         """
+        shared_gaps = self.parse_gap * query.gaps
         endings, costs = bank.connect(
             query.features,
-            query.gaps,
+            shared_gaps,
             1 + self.hurry,
             self.parse_penalty,
             self.squared,
             self.entry,
             breadth,
         )
-        frames, reached, gaps = len(endings), costs.tolist(), query.gaps.tolist()
+        frames, reached, gaps = len(endings), costs.tolist(), shared_gaps.tolist()
         heap: list[tuple[float, int, tuple[Piece, ...]]] = [(reached[frames], frames, ())]
         seen = set()
         while heap and heap[0][0] < np.inf:

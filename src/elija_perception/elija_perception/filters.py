@@ -75,7 +75,9 @@ class Analysis:
         """Levels in dB, in which a full-scale sine at a band's centre is -3."""
         sounds = [resample(sound, min(sound.rate_hz, MAX_RATE_HZ)) for sound in sounds]
         by_rate = {
-            rate_hz: iter(self.at(rate_hz).spectrograms([s for s in sounds if s.rate_hz == rate_hz]))
+            rate_hz: iter(
+                self.at(rate_hz).spectrograms([s for s in sounds if s.rate_hz == rate_hz])
+            )
             for rate_hz in {sound.rate_hz for sound in sounds}
         }
         return [next(by_rate[sound.rate_hz]) for sound in sounds]

@@ -8,8 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from elija_core.sound import MICROPHONE_RATE_HZ, Floats, Sound
-from elija_perception._native import Bank
-from elija_perception.dtw import Query, Warping
+from elija_perception.dtw import Bank, Query, Warping
 from elija_perception.filters import QUIETEST_POWER, Analysis, gammatone, vocoder
 
 

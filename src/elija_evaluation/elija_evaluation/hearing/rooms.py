@@ -23,10 +23,11 @@ _STREAM_RMS = 0.03
 
 
 def pink(count: int, rate_hz: int, rng: np.random.Generator) -> Doubles:
-    spectrum = np.fft.rfft(rng.normal(size=next_fast_len(count, real=True) * 2))
+    size = next_fast_len(count, real=True)
+    spectrum = np.fft.rfft(rng.normal(size=size))
     spectrum[0] = 0
     spectrum[1:] /= np.sqrt(np.arange(1, len(spectrum)))
-    return _unit(np.fft.irfft(spectrum)[:count])
+    return _unit(np.fft.irfft(spectrum, size)[:count])
 
 
 def recorded(noise: Sound) -> Noise:
