@@ -100,7 +100,7 @@ struct Tract {
     rustle[kSections - 1] += 1.1f * lips * ramp(at[kLipGap], 0.17f, 0);
     for (int i = kFirstNoisy; i < kSections; ++i) rustle[i] *= mouth.conductance[i];
     hiss_at_teeth = 0.8f * front * at[kSibilance] * mouth.conductance[kTeethSection];
-    hiss_at_lips = 0.35f * lips * ramp(at[kLipGap], 0, 0.1f) * mouth.conductance[kSections - 1];
+    hiss_at_lips = 0.8f * lips * ramp(at[kLipGap], 0, 0.1f) * mouth.conductance[kSections - 1];
   }
 
   // Starts a step with these two noises. Returns the pressure above a shut glottis; a flow u

@@ -135,7 +135,7 @@ def _move_closers(score: Score, g: Gestures) -> None:
         (Channel.TIP_GAP, g.tip, gap + _LATERAL_CM2 * g.lateral * (1 - g.groove)),
         (Channel.LATERAL, g.tip, g.lateral * (1 - g.groove)),
         (Channel.TIP_RETRACTION, g.tip, retraction - (1 - retraction) * g.lateral * g.groove),
-        (Channel.SIBILANCE, g.tip, (0.5 + 0.5 * g.groove) * (1 - 0.92 * g.lateral)),
+        (Channel.SIBILANCE, g.tip, (0.5 + 0.5 * g.groove) * (1 - 0.86 * g.lateral)),
     ):
         # A closer takes its form on the way in, and keeps it on the way out.
         lead = np.where(score.before(closer) > 0.5, 12, 55)
