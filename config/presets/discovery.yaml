@@ -18,14 +18,14 @@ executive:
     fricatives:
       stage: discover
       shape: F
-      attention: {high_balance: 1, power: 0.3, sensitivity: 8, articulator_effort: 2, stray_touch: 1}
+      attention: {high_balance: 1, power: 0.3, sensitivity: 2, articulator_effort: 2, stray_touch: 1}
       search: quality_diversity
       options:
         cells: {place: 6, contact: 3, brightness: 8, loudness: 12}
         generations: 50
       rounds: 2
       voicing: [-1, rest]
-      keep: {contact: [0.3, 0.7], sensitivity: [0, 0.04]}
+      keep: {contact: [0.3, 0.7], sensitivity: [0, 0.16]}
     breath:
       stage: discover
       shape: F
@@ -41,14 +41,14 @@ executive:
     closures:
       stage: discover
       shape: C
-      attention: &touch {touch: 1, sensitivity: 8, articulator_effort: 2, stray_touch: 1}
+      attention: &touch {touch: 1, sensitivity: 2, articulator_effort: 2, stray_touch: 1}
       search: quality_diversity
       options:
         cells: {place: 6, contact: 7, brightness: 8, loudness: 5}
         generations: 30
       rounds: 2
       voicing: [-1, rest]
-      keep: &closed {contact: [0.75, 1], sensitivity: [0, 0.04]}
+      keep: &closed {contact: [0.75, 1], sensitivity: [0, 0.16]}
     nasals:
       stage: discover
       shape: N

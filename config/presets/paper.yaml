@@ -15,20 +15,20 @@ executive:
       stage: discover
       shape: V
       attention:
-        power: 4
+        power: 10
         low_balance: 2
         high_balance: -1
-        touch: -2
-        motor_diversity: 0.5
-        sensory_diversity: 2
-        sensitivity: 1
-        articulator_effort: 0.5
-        voicing_effort: 0.15
+        touch: -4
+        motor_diversity: 1
+        sensory_diversity: 6
+        sensitivity: 4
+        articulator_effort: 1
+        voicing_effort: 0.5
       options: {starts: 50, iterations: 3}
       rounds: 40
       voicing: [free]
       seconds: [0.3, 0.6]
-      keep: {tilt: [0, 1]}
+      keep: {tilt: [0, 1], loudness: [0.45, 1]}
       steadiest: 0.2
     fifty_vowels: {stage: cluster, shapes: [V], by: sound, count: 50}
 
@@ -40,9 +40,9 @@ executive:
       attention:
         touch: 6
         power: 1
-        motor_diversity: 0.5
-        tactile_diversity: 2
-        articulator_effort: 0.5
+        motor_diversity: 1
+        tactile_diversity: 6
+        articulator_effort: 1
       options: {starts: 14, iterations: 3}
       rounds: 50
       voicing: [rest, -1]
@@ -55,9 +55,9 @@ executive:
       attention:
         high_balance: 6
         power: 3
-        motor_diversity: 0.5
+        motor_diversity: 1
         sensory_diversity: 2
-        articulator_effort: 0.5
+        articulator_effort: 1
       options: {starts: 6, iterations: 3}
       rounds: 50
       voicing: [rest, -1]

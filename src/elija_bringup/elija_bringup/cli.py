@@ -17,6 +17,8 @@ COMMANDS = {
     "sweep": "run many infants, and tabulate what they learn",
     "run": "run the live graph on a robot",
     "doctor": "check the microphone, the loudspeaker and the room",
+    "check": "run the contract suite on a replacement node",
+    "replicate": "set Elija beside the papers' figures and claims",
     "bench": "time Elija beside its peers",
 }
 

@@ -17,10 +17,12 @@ from elija_core.motor import BODY_RATE_HZ, MotorPattern, MotorSpace, Role, Synth
 from elija_core.reward import Attention, Impression, Scores
 from elija_core.sound import Floats, Sound
 from elija_reward.habituation import Habituation
-from elija_reward.senses import Feeling, Hearing, feel, hear, impressions
+from elija_reward.senses import RANGE_DB, Feeling, Hearing, feel, hear, impressions
 
 TERMS = tuple(field.name for field in fields(Attention))
 SIGNS = np.where(np.arange(len(TERMS)) < TERMS.index("sensitivity"), 1.0, -1.0)
+_SENSITIVITY_DB = 20.0
+"""The change of spectrum that counts as a sensitivity of 1."""
 
 
 class RewardSettings(base.Settings):
@@ -71,7 +73,7 @@ class Rewarder:
             "high_balance": hearing.high_balance,
             "touch": feeling.contact,
             "stray_touch": feeling.stray,
-            "sensitivity": np.sqrt(changes.sum(axis=1)),
+            "sensitivity": np.sqrt(changes.sum(axis=1)) * (RANGE_DB / _SENSITIVITY_DB),
             **self._efforts(patterns),
         }
         for name, points in _spaces(patterns, hearing, feeling).items():
