@@ -3,17 +3,18 @@
 constexpr int kBlock = 8;  // Query frames whose distances share each load of a template's values.
 constexpr float kNever = std::numeric_limits<float>::infinity();
 
-// The distances of kBlock query frames from `rows` rows of the bank, as [frame][row].
-inline void distances(const Bank& bank, std::size_t first_row, std::size_t rows, Rows query,
-                      int first_frame, bool squared, Vectors& out) {
+// The distances of kBlock query frames from a group's rows, as [frame][row].
+inline void distances(const Bank& bank, const Bank::Group& group, Rows query, int first_frame,
+                      bool squared, float* out) {
+  const std::size_t rows = group.rows;
   const float* frame[kBlock];
   float norm[kBlock] = {};
-  for (int i = 0; i < kBlock; ++i) {
+  for (int i = 0; i < kBlock; ++i)
     frame[i] = query.values + std::size_t(std::min(first_frame + i, query.count - 1)) * query.width;
-    for (int k = 0; k < query.width; ++k) norm[i] += frame[i][k] * frame[i][k];
-  }
+  for (int k = 0; k < query.width; ++k)
+    for (int i = 0; i < kBlock; ++i) norm[i] += frame[i][k] * frame[i][k];
   for (std::size_t j = 0; j < rows; ++j) {
-    const float* row = bank.row(first_row + j);
+    const float* row = bank.row(group.first_row + j);
     Floats dot[kBlock] = {}, row_norm{};
     for (int k = 0; k < query.width; ++k) {
       const Floats value = load(row + k * kLanes);
@@ -22,7 +23,7 @@ inline void distances(const Bank& bank, std::size_t first_row, std::size_t rows,
     }
     for (int i = 0; i < kBlock; ++i) {
       const Floats square = max(row_norm + norm[i] - 2 * dot[i], Floats{});
-      out.set(i * rows + j, squared ? square : root(square));
+      store(out + (i * rows + j) * kLanes, squared ? square : root(square));
     }
   }
 }
@@ -36,7 +37,7 @@ inline void align(const Bank& bank, Rows query, const float* gaps, const Steps& 
     for (int member : group.members) costs[member] = kNever;
     float before = 0;
     for (int i = 0; i < query.count; ++i) {
-      if (i % kBlock == 0) distances(bank, group.first_row, group.rows, query, i, steps.squared, local);
+      if (i % kBlock == 0) distances(bank, group, query, i, steps.squared, local.at(0));
       const float* distance = local.at(i % kBlock * std::size_t(group.rows));
       float* path = paths.at(0);
       Floats corner = splat(before), left = splat(kNever);
@@ -69,11 +70,12 @@ inline void connect(const Bank& bank, Rows query, const float* gaps, const Steps
   Vectors local(kBlock * bank.rows), paths(bank.rows, kNever), starts(bank.rows);
   reached[0] = 0;
   for (int i = 0; i < query.count; ++i) {
-    if (i % kBlock == 0) distances(bank, 0, bank.rows, query, i, steps.squared, local);
     Ending* best = endings + std::size_t(i) * keep;
     std::fill_n(best, keep, Ending{kNever, 0, 0});
     for (const Bank::Group& group : bank.groups) {
-      const float* distance = local.at(i % kBlock * bank.rows + group.first_row);
+      float* block = local.at(kBlock * group.first_row);
+      if (i % kBlock == 0) distances(bank, group, query, i, steps.squared, block);
+      const float* distance = block + std::size_t(i % kBlock) * group.rows * kLanes;
       float *path = paths.at(group.first_row), *start = starts.at(group.first_row);
       Floats corner = splat(reached[i] + entry), left = splat(kNever);
       Floats corner_start = splat(i), left_start{};

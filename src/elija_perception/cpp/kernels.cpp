@@ -3,7 +3,12 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <new>
 #include <numeric>
+
+#if defined(__linux__)
+#include <sys/mman.h>
+#endif
 
 #if defined(__x86_64__)
 #include <xmmintrin.h>
@@ -27,6 +32,18 @@ struct FlushSubnormals {
 }  // namespace
 
 int vector_lanes() { return lanes(); }
+
+Buffer make_buffer(std::size_t count) {
+  constexpr std::size_t kCacheLine = 64, kHugePage = 2 << 20;
+  const std::size_t unit = count * sizeof(float) < kHugePage ? kCacheLine : kHugePage;
+  const std::size_t bytes = (count * sizeof(float) / unit + 1) * unit;
+  Buffer buffer(static_cast<float*>(std::aligned_alloc(unit, bytes)));
+  if (!buffer) throw std::bad_alloc();
+#if defined(__linux__)
+  if (unit == kHugePage) madvise(buffer.get(), bytes, MADV_HUGEPAGE);
+#endif
+  return buffer;
+}
 
 Filters::Filters(Rows rows) : bands(rows.count) {
   const int n = lanes();
@@ -69,7 +86,7 @@ void Bank::allocate() {
     rows += group.rows = lengths[group.members.back()];
   }
   row_size = std::size_t(width) * lanes();
-  values.reset(new float[rows * row_size]);
+  values = make_buffer(rows * row_size);
 }
 
 void Bank::copy_sequence(int index, float* frames) const {

@@ -2,12 +2,22 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdlib>
 #include <memory>
 #include <vector>
 
 namespace elija {
 
 int vector_lanes();
+
+struct Free {
+  void operator()(float* floats) const { std::free(floats); }
+};
+using Buffer = std::unique_ptr<float[], Free>;
+
+// Uninitialised floats that start on a cache line, or on a huge page if they fill some: a large
+// lexicon's features are made afresh for each sound, and small pages fault too slowly for that.
+Buffer make_buffer(std::size_t count);
 
 // A view of `count` rows of `width` floats.
 struct Rows {
@@ -55,7 +65,7 @@ struct Bank {
   std::vector<Group> groups;
   std::size_t rows = 0;
   std::size_t row_size = 0;
-  std::unique_ptr<float[]> values;  // [row][value][lane]
+  Buffer values;  // [row][value][lane]
 
  private:
   void allocate();

@@ -1,12 +1,14 @@
 // Compiled once for each vector width; see each_width.hpp.
 
-// An array of vectors with no demand on alignment.
+// An array of vectors.
 struct Vectors {
-  explicit Vectors(std::size_t count, float value = 0) : floats(count * kLanes, value) {}
-  float* at(std::size_t index) { return floats.data() + index * kLanes; }
+  explicit Vectors(std::size_t count, float value = 0) : floats(make_buffer(count * kLanes)) {
+    std::fill_n(floats.get(), count * kLanes, value);
+  }
+  float* at(std::size_t index) { return floats.get() + index * kLanes; }
   Floats get(std::size_t index) { return load(at(index)); }
   void set(std::size_t index, Floats value) { store(at(index), value); }
-  std::vector<float> floats;
+  Buffer floats;
 };
 
 inline Floats root(Floats x) {

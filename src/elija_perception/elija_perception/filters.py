@@ -61,7 +61,7 @@ def vocoder(bands: int, top_hz: float, rate_hz: int) -> tuple[Doubles, Doubles]:
 
 @dataclass(frozen=True)
 class Analysis:
-    """A kind of filter bank, for any sampling rate. Bands stop at ``top_hz`` or 0.45 of the rate."""
+    """A kind of filter bank, for any rate. Bands stop at ``top_hz`` or 0.45 of the rate."""
 
     design: Callable[[int, float, int], tuple[Doubles, Doubles]]
     bands: int

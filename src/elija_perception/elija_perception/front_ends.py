@@ -50,7 +50,8 @@ class Gammatone(FrontEnd):
         powers = self.powers(sound)
         powers += 1e-6 * powers.max() + QUIETEST_POWER  # Empty bands hold only rounding noise.
         levels: Floats = 10 * np.log10(powers / powers.sum(axis=1, keepdims=True))
-        return levels / powers.shape[1] ** 0.5  # Distances are then RMS dB.
+        levels /= powers.shape[1] ** 0.5  # Distances are then RMS dB.
+        return levels
 
 
 class Vocoder(Gammatone):

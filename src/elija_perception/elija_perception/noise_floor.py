@@ -23,7 +23,7 @@ _HISTORY = 60 * _POOL
 _FAINTEST_POWER = 1e-11  # About the rounding noise of 16 bits, in one band.
 _STEADY = 0.5  # The range of evidence over pools of noise alone.
 _MAX_SPREAD = 8  # Their mean is within this factor of their lowest tenth.
-# In a clip that is cut close, with fewer quiet pools than this, they are speech and the room is less.
+# Fewer quiet pools than this are the ends of a word cut close, and the room lies below them.
 _ROOM_POOLS, _UNHEARD_ROOM = 3, 0.1
 _RISEN, _FALLEN = 0.3, 1.5  # Evidence that the room has changed: about 2 dB up, or 3 dB down.
 

@@ -25,7 +25,7 @@ class Quiz:
     """Sets of examples, and tests to try on each set. A test names the examples that it holds."""
 
     examples: list[list[Sound]]
-    tests: list[tuple[tuple[int, ...], Sound]]
+    tests: Sequence[tuple[tuple[int, ...], Sound]]
 
     def through(self, change: Callable[[Sound], Sound]) -> Quiz:
         return Quiz(self.examples, [(truth, change(sound)) for truth, sound in self.tests])
