@@ -9,7 +9,10 @@
   <buildtool_depend>ament_cmake</buildtool_depend>
   <exec_depend>elija_caregiver</exec_depend>
   <depend>elija_core</depend>
+  <exec_depend>elija_executive</exec_depend>
+  <exec_depend>elija_memory</exec_depend>
   <exec_depend>elija_perception</exec_depend>
+  <exec_depend>elija_reward</exec_depend>
   <exec_depend>elija_synth</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-pydantic</exec_depend>

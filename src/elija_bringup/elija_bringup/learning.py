@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import sys
 import time
-from collections.abc import Callable, Sequence
-from contextlib import nullcontext
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from elija_bringup import in_process as local
 from elija_bringup.folders import Folder, NodeSettings, Recipe, replace_file
-from elija_bringup.graph.description import read_graph
+from elija_bringup.graph.description import NodeSpec, read_graph
 from elija_bringup.outputs import write_outputs
 from elija_bringup.progress import progress_bars
 from elija_bringup.recipes import check_same_run, choices, node_settings, plan
@@ -48,24 +48,11 @@ def learn(
     folder = Folder(Path(out))
     earlier = folder.earlier_recipe()
     overrides = merged(settings or {}, choices(language, voice, seed))
-    nodes = read_graph(Path(graph) if graph else None)
-    if earlier and not graph:
-        nodes = {
-            name: node.model_copy(update={"core": earlier.cores.get(name, node.core)})
-            for name, node in nodes.items()
-        }
     teachers = earlier.caregivers if earlier else []
     teacher = caregiver or (teachers[-1] if teachers else "simulated")
     if not isinstance(teacher, Teacher):
         teacher = teacher_named(teacher, Path(graph) if graph else None, in_process)
-    words, overrides = teacher.prepare(words, overrides)
-    recipe = plan(nodes, preset or (None if earlier else teacher.preset), overrides, words, earlier)
-    recipe.caregivers = [*(name for name in teachers if name != teacher.name), teacher.name]
-    if repertoire:
-        recipe = inheriting(recipe, Path(repertoire))
-    if earlier and folder.memory.exists():
-        check_same_run(folder, earlier, recipe)
-    check_cores(recipe)
+    nodes, recipe = planned(folder, earlier, teacher, words, preset, overrides, repertoire, graph)
 
     def course(resolved: NodeSettings) -> None:
         if earlier and not progress:
@@ -77,6 +64,35 @@ def learn(
             teacher.teach(nodes, resolved, report, folder)
 
     return carry_out(folder, recipe, earlier, course, started)
+
+
+def planned(
+    folder: Folder,
+    earlier: Recipe | None,
+    teacher: Teacher,
+    words: Sequence[str] | None,
+    preset: str | None,
+    overrides: NodeSettings,
+    repertoire: Path | str | None,
+    graph: Path | str | None,
+) -> tuple[dict[str, NodeSpec], Recipe]:
+    """The nodes and the recipe of a run, with all checked and nothing yet written."""
+    nodes = read_graph(Path(graph) if graph else None)
+    if earlier and not graph:
+        nodes = {
+            name: node.model_copy(update={"core": earlier.cores.get(name, node.core)})
+            for name, node in nodes.items()
+        }
+    teachers = earlier.caregivers if earlier else []
+    words, overrides = teacher.prepare(words, overrides)
+    recipe = plan(nodes, preset or (None if earlier else teacher.preset), overrides, words, earlier)
+    recipe.caregivers = [*(name for name in teachers if name != teacher.name), teacher.name]
+    if repertoire:
+        recipe = inheriting(recipe, Path(repertoire))
+    if earlier and folder.memory.exists():
+        check_same_run(folder, earlier, recipe)
+    check_cores(recipe)
+    return nodes, recipe
 
 
 def check_cores(recipe: Recipe) -> None:
@@ -96,11 +112,18 @@ def carry_out(
     course: Callable[[NodeSettings], None],
     started: float,
 ) -> Summary:
-    """Hold the folder, which must still hold ``earlier``, run the course and write the results."""
+    """Run the course in the folder, and write the results."""
+    with begun(folder, recipe, earlier):
+        course(node_settings(recipe, folder))
+        return write_outputs(folder, started)
+
+
+@contextmanager
+def begun(folder: Folder, recipe: Recipe, earlier: Recipe | None) -> Iterator[None]:
+    """Hold the folder, which must still hold ``earlier``, and record the recipe in it."""
     with folder.held():
         if folder.earlier_recipe() != earlier:
             raise ValueError(f"another run has just used {folder.path}")
         replace_file(folder.recipe, recipe.model_dump_json(indent=2).encode())
         inherit(folder, recipe)
-        course(node_settings(recipe, folder))
-        return write_outputs(folder, started)
+        yield

@@ -23,13 +23,13 @@ def plan(
     earlier: Recipe | None,
 ) -> Recipe:
     """Lay the overrides over the preset or, if none is named, over the earlier run's settings."""
-    cores = {name: node.core for name, node in nodes.items()}
+    cores = {name: node.core for name, node in nodes.items() if node.core}
     base: Mapping[str, Any]
     if earlier and not preset:
         preset, base = earlier.preset, earlier.settings
     else:
         preset = preset or "default"
-        below = {name: node.parameters for name, node in nodes.items()}
+        below = {name: nodes[name].parameters for name in cores}
         own = read_preset(preset, cores)
         if "course" not in own.get("executive", {}):
             own = merged(read_preset("default", cores), own)

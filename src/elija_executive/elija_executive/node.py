@@ -9,8 +9,8 @@ from elija_core.reward import Reward
 from elija_ros.base import ElijaNode, run
 from elija_ros.lessons import LessonServer
 from elija_ros.outcomes import Restarted
+from elija_ros.proxies import Proxy
 from elija_ros.room import RosRoom
-from elija_ros.services import Proxy
 
 
 class ExecutiveNode(ElijaNode):
@@ -19,8 +19,12 @@ class ExecutiveNode(ElijaNode):
         autostart = self.option("autostart", False, "Run the course without waiting for a goal.")
         self._core_class = self.core_class("elija_executive.core:Executive")
         self._settings = self.settings(self._core_class.Settings)
-        proxies = [Proxy(self, protocol) for protocol in (Synthesiser, Perception, Reward, Memory)]
-        self._peers = {peer.owner: peer for peer in proxies}
+        self._peers = {
+            "synth": Proxy(self, Synthesiser),
+            "perception": Proxy(self, Perception),
+            "reward": Proxy(self, Reward),
+            "memory": Proxy(self, Memory, unawaited="commit"),
+        }
         self._room = RosRoom(self)
         self._lessons = LessonServer(self, self._learn)
         if autostart:
@@ -29,17 +33,23 @@ class ExecutiveNode(ElijaNode):
     def _learn(self) -> None:
         while True:
             self.loop.wait(self._is_ready, every_s=0.05)
-            for peer in (*self._peers.values(), self._room):
-                peer.reset()
+            self._reset()
             try:
                 with self.interruptible():
                     self._core_class(
                         self._settings, **self._peers, room=self._room, report=self._lessons.report
                     ).learn()
+                    self._peers["memory"].settle()
+                return
             except Restarted as cause:
                 self.get_logger().warning(f"{cause}; going on from the last finished turn")
-            else:
-                return
+            finally:
+                self._reset()
+
+    def _reset(self) -> None:
+        self._room.reset()
+        for peer in self._peers.values():
+            peer.reset()
 
     def _is_ready(self) -> bool:
         missing = [name for name, peer in self._peers.items() if not peer.is_ready()]

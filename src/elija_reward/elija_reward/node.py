@@ -10,7 +10,8 @@ from elija_core.reward import Attention, Reward, Scores
 from elija_ros import topics
 from elija_ros.base import ElijaNode, run
 from elija_ros.conversion import to_message
-from elija_ros.services import proxy, serve
+from elija_ros.proxies import proxy
+from elija_ros.services import serve
 
 
 class RewardNode(ElijaNode):

@@ -170,7 +170,8 @@ def run(make_node: Callable[[], ElijaNode]) -> NoReturn:
         print(one_line(error), file=sys.stderr)
         status = 1
     rclpy.try_shutdown()
-    sys.exit(status)
+    sys.stdout.flush()
+    os._exit(status)  # All is closed. Unloading the modules would take longer than all the rest.
 
 
 def _stop_on_signals(nodes: list[ElijaNode]) -> None:

@@ -31,14 +31,14 @@ class Codec(NamedTuple):
     unpack: Callable[[Any], Any]
 
 
-def to_message(value: object, message_type: Any) -> Any:
+def to_message(value: Any, message_type: Any) -> Any:
     """The message that holds a dataclass's fields."""
-    return _record(type(value), message_type).pack(value)
+    return _record(value.__class__, message_type).pack(value)
 
 
-def from_message(message: object, kind: type[T]) -> T:
+def from_message(message: Any, kind: Callable[..., T]) -> T:
     """The dataclass that holds a message's fields. ``ValueError`` if they contradict each other."""
-    value: T = _record(kind, type(message)).unpack(message)
+    value: T = _record(kind, message.__class__).unpack(message)
     return value
 
 

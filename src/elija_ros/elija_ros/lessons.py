@@ -9,7 +9,8 @@ from typing import Any
 
 from elija_msgs import msg
 from elija_msgs.action import Learn
-from rclpy.action import ActionClient, ActionServer, CancelResponse, GoalResponse
+from rclpy.action.client import ActionClient
+from rclpy.action.server import ActionServer, CancelResponse, GoalResponse
 from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.task import Future
 
@@ -114,13 +115,14 @@ class LessonServer:
 
     def _check_cancelled(self) -> None:
         if self._cancelled:
+            self._cancelled = False  # Once only, so that the lesson can wait as it tidies up.
             raise _Cancelled
 
 
 class LessonClient:
     def __init__(self, node: ElijaNode) -> None:
         self._node = node
-        self._client = ActionClient(node, Learn, ACTION)
+        self._client: Any = ActionClient(node, Learn, ACTION)
         self._goal: Any = None
 
     def learn(self, report: Callable[[State], None]) -> None:

@@ -12,21 +12,28 @@ import time
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
-from rclpy.callback_groups import ReentrantCallbackGroup
+from rclpy.callback_groups import MutuallyExclusiveCallbackGroup
 from rclpy.exceptions import InvalidHandle
 from rclpy.impl.implementation_singleton import rclpy_implementation as rcl
 from rclpy.node import Node
 from rclpy.qos import QoSProfile
-from rclpy.waitable import Waitable
 
 
-class _NotForExecutors(ReentrantCallbackGroup):
-    """Leaves executors only the QoS events, which warn of a mismatched peer."""
+@dataclass
+class Call:
+    number: int
+    reply: Any = None
+    """Set by the loop when it arrives."""
+
+
+class _NotForExecutors(MutuallyExclusiveCallbackGroup):
+    """Hides QoS events too: with Fast DDS, every message would wake an executor that had one."""
 
     def can_execute(self, entity: Any) -> bool:
-        return isinstance(entity, Waitable)
+        return False
 
 
 class Loop:
@@ -38,11 +45,13 @@ class Loop:
         self._wake = self._node.create_guard_condition(lambda: None, self._group)
         self._subscriptions: list[Any] = []
         self._services: list[Any] = []
-        self._clients: list[Any] = []
         self._wait_set: Any = None
         self._jobs: deque[Callable[[], object]] = deque()
-        self._replies: dict[tuple[Any, int], Any] = {}
+        self._clients: list[Any] = []
+        self._calls: dict[Any, Call] = {}
         self._working = False
+        self.patience_s: float | None = None
+        """If set, a wait that lasts longer raises ``TimeoutError``."""
         self.interrupters: list[Callable[[], None]] = []
         """Called whenever a wait wakes. One that raises ends the wait."""
 
@@ -70,24 +79,23 @@ class Loop:
         with suppress(InvalidHandle):  # The node is gone, and the loop with it.
             self._wake.trigger()
 
-    def call(self, client: Any, request: Any) -> Any:
-        """Wait for the service to appear, and then for its reply."""
+    def send(self, client: Any, request: Any) -> Call:
+        """Wait for the service to appear, and send it a request. Any earlier one is given up."""
         self.wait(client.service_is_ready, every_s=0.05)
-        key = client, client.handle.send_request(request)
-        self._replies[key] = None
-        try:
-            self.wait(lambda: self._replies[key] is not None)
-            return self._replies[key]
-        finally:
-            del self._replies[key]
+        self._calls[client] = call = Call(client.handle.send_request(request))
+        return call
 
     def wait(self, done: Callable[[], object], every_s: float | None = None) -> None:
         """Run callbacks until ``done()``. Give ``every_s`` if no message announces that."""
+        started = time.monotonic()
+        every_s = every_s or self.patience_s
         while True:
-            for interrupter in self.interrupters:
+            for interrupter in tuple(self.interrupters):
                 interrupter()
             if done():
                 return
+            if self.patience_s and time.monotonic() > started + self.patience_s:
+                raise TimeoutError(f"no answer came in {self.patience_s:g} s")
             self._spin_once(-1 if every_s is None else round(every_s * 1e9))
 
     def drain(self) -> None:
@@ -114,7 +122,7 @@ class Loop:
         waiting.add_guard_condition(self._wake.handle)
         kinds = (
             ("subscription", self._subscriptions, waiting.add_subscription, self._take_message),
-            ("client", self._clients, waiting.add_client, self._take_reply),
+            ("client", self._calls, waiting.add_client, self._take_reply),
             ("service", services, waiting.add_service, self._take_request),
         )
         for _, entities, add, _ in kinds:
@@ -141,11 +149,10 @@ class Loop:
 
     def _take_reply(self, client: Any) -> None:
         header, reply = client.handle.take_response(client.srv_type.Response)
-        if (
-            header is not None
-            and (key := (client, header.request_id.sequence_number)) in self._replies
-        ):
-            self._replies[key] = reply
+        call = self._calls.get(client)
+        if call and header is not None and header.request_id.sequence_number == call.number:
+            call.reply = reply
+            del self._calls[client]
 
     def _take_request(self, service: Any) -> None:
         try:

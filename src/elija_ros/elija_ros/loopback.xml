@@ -32,6 +32,7 @@
       <qos><data_sharing><kind>OFF</kind></data_sharing></qos>
       <times>
         <heartbeat_period><sec>0</sec><nanosec>100000000</nanosec></heartbeat_period>
+        <nack_response_delay><sec>0</sec><nanosec>500000</nanosec></nack_response_delay>
       </times>
     </data_writer>
   </profiles>

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from pathlib import Path
 
 OPT_IN = "ELIJA_NETWORK"
@@ -19,8 +20,15 @@ def ros_environment(network: bool = False) -> dict[str, str]:
     profile = str(Path(__file__).with_name("loopback.xml"))
     return {
         "FASTDDS_DEFAULT_PROFILES_FILE": profile,
-        "FASTRTPS_DEFAULT_PROFILES_FILE": profile,
+        "FASTRTPS_DEFAULT_PROFILES_FILE": "" if _only_fast_dds_3() else profile,
         "ROS_AUTOMATIC_DISCOVERY_RANGE": "SYSTEM_DEFAULT",
         "ROS_DISCOVERY_SERVER": "",
         "ROS_STATIC_PEERS": "",
     }
+
+
+def _only_fast_dds_3() -> bool:
+    """Version 3 (Kilted) warns of the one variable that version 2 (Jazzy) reads."""
+    prefixes = [sys.prefix, *os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep)]
+    found = {path.name for prefix in prefixes for path in Path(prefix, "lib").glob("libfast*.so")}
+    return "libfastdds.so" in found and "libfastrtps.so" not in found

@@ -12,5 +12,7 @@ def as_parameter(value: Any) -> bool | int | float | str:
     """A value that a parameter can hold stays as it is; any other becomes one line of YAML."""
     if isinstance(value, bool | float | str) or (isinstance(value, int) and abs(value) < 2**63):
         return value
-    text = yaml.safe_dump(value, default_flow_style=True, sort_keys=False, width=math.inf)
+    text = yaml.safe_dump(
+        value, default_flow_style=True, sort_keys=False, allow_unicode=True, width=math.inf
+    )
     return text.removesuffix("...\n").strip()

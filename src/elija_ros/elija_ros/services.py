@@ -1,4 +1,4 @@
-"""A Protocol's methods as services, and a proxy that calls them.
+"""A Protocol's methods as services.
 
 ``Perception.parse`` is the service ``perception/parse``, of type ``elija_msgs/srv/Parse``. The
 request holds the arguments by name; the reply holds an ``outcome`` and the ``result``.
@@ -20,7 +20,7 @@ from elija_core.motor import MotorPattern, Synthesiser
 from elija_core.reward import Reward
 from elija_ros.base import ElijaNode
 from elija_ros.conversion import Codec, codecs
-from elija_ros.outcomes import Restarted, outcome_of, raise_for
+from elija_ros.outcomes import outcome_of
 
 
 class Speaker(Protocol):
@@ -90,43 +90,3 @@ def _answer(
         node.health.count(method.name)
     reply.outcome.instance = node.presence.instance
     return reply
-
-
-class Proxy:
-    """Has a Protocol's methods, each of which calls the node that serves it.
-
-    A call raises ``Restarted`` if the node is not the one that last answered, for it has
-    forgotten whatever it was told.
-    """
-
-    def __init__(self, node: ElijaNode, protocol: type) -> None:
-        self.owner = OWNERS[protocol]
-        self._loop = node.loop
-        self._instance: int | None = None
-        self._clients = []
-        for method in methods(protocol):
-            self._clients.append(client := node.loop.client(method.type, method.service))
-            setattr(self, method.name, partial(self._call, method, client))
-
-    def is_ready(self) -> bool:
-        return all(client.service_is_ready() for client in self._clients)
-
-    def reset(self) -> None:
-        """Accept whichever instance of the node answers next."""
-        self._instance = None
-
-    def _call(self, method: Method, client: Any, /, *args: Any, **kwargs: Any) -> Any:
-        request = method.type.Request()
-        for name, value in (dict(zip(method.arguments, args, strict=False)) | kwargs).items():
-            setattr(request, name, method.arguments[name].pack(value))
-        reply = self._loop.call(client, request)
-        before, self._instance = self._instance, reply.outcome.instance
-        if before not in (None, self._instance):
-            raise Restarted(f"{self.owner} has restarted")
-        raise_for(reply.outcome, self.owner)
-        return method.result and method.result.unpack(reply.result)
-
-
-def proxy(node: ElijaNode, protocol: type) -> Any:
-    """A `Proxy`, to pass wherever the Protocol is expected."""
-    return Proxy(node, protocol)

@@ -13,6 +13,8 @@ try:
 except ImportError as error:
     raise ImportError(f"ROS 2 is not installed here ({error}); use --in-process") from error
 
+__all__ = ["Graph", "learn"]
+
 
 def learn(
     nodes: Mapping[str, NodeSpec], settings: NodeSettings, report: Callable[[State], None]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import secrets
 import tempfile
@@ -23,13 +22,6 @@ from elija_core.lesson import State
 from elija_ros.base import ElijaNode
 from elija_ros.lessons import LessonClient
 from elija_ros.network import ros_environment
-
-_NODE_ENVIRONMENT = {
-    "OMP_NUM_THREADS": "1",
-    "OPENBLAS_NUM_THREADS": "1",
-    "PYTHONUNBUFFERED": "1",
-    "RCUTILS_CONSOLE_OUTPUT_FORMAT": "{message}",
-}
 
 
 class Graph(ExitStack):
@@ -58,7 +50,7 @@ class Graph(ExitStack):
         self._ros_environment = ros_environment(network)
         self.domain = shared_domain() if domain is None else domain
         unique = "elija" if self.domain is None else f"elija_{secrets.token_hex(4)}"
-        self.namespace = "/" + (unique if namespace is None else namespace).strip("/")
+        self.namespace = commands.checked_namespace(unique if namespace is None else namespace)
         self.children: dict[str, Child] = {}
         self.node: ElijaNode
         """This process's own node in the graph."""
@@ -74,10 +66,8 @@ class Graph(ExitStack):
     def start_node(self, name: str) -> None:
         """Start a node, or start afresh one that has ended."""
         spec = self._specs[name]
-        file = self._folder / f"{name}.yaml"
-        values = commands.parameters(spec, self._settings.get(name, {}))
-        document = {"/**": {"ros__parameters": values or {"use_sim_time": False}}}
-        file.write_text(json.dumps(document, ensure_ascii=False), "utf-8")
+        settings = self._settings.get(name, {})
+        file = commands.write_parameters(self._folder / f"{name}.yaml", spec, settings)
         self.children[name] = Child(
             [
                 *commands.program(name, spec),
@@ -111,8 +101,9 @@ class Graph(ExitStack):
             "ROS_DOMAIN_ID": str(self.domain),
             "ROS_LOG_DIR": str(self._folder),
         }
-        self.environment = {**os.environ, **_NODE_ENVIRONMENT, **ros}
+        self.environment = {**os.environ, **commands.ENVIRONMENT, **ros}
         """What a process needs in order to join the graph."""
+        self.environment["RCUTILS_CONSOLE_OUTPUT_FORMAT"] = "{message}"
         context = Context()
         with _setting(ros):
             rclpy.init(args=[], context=context, signal_handler_options=SignalHandlerOptions.NO)

@@ -1,0 +1,128 @@
+"""The graph file, what the launch files make of it, and the packages' manifests."""
+
+import json
+import re
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+import yaml
+
+from elija_bringup.folders import Folder
+from elija_bringup.graph.commands import program
+from elija_bringup.graph.description import NodeSpec, read_graph
+from elija_bringup.graph.launch_plan import plan_launch
+
+ROOT = Path(__file__).parents[3]
+
+
+@pytest.fixture
+def launch(tmp_path, monkeypatch):
+    pytest.importorskip("rclpy")
+    monkeypatch.chdir(tmp_path)
+    return lambda setup="simulated", **given: plan_launch(setup, given, tmp_path)
+
+
+def parameters(plan, node):
+    return json.loads(plan.parameter_files[node].read_text())["/**"]["ros__parameters"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_one_line_swaps_a_core(tmp_path, encoding):
+    (file := tmp_path / "g.yaml").write_text("nodes:\r\n  synth: {core: 'a:B'}\r\n", encoding)
+    standard = read_graph()
+    assert read_graph(file) == standard | {
+        "synth": standard["synth"].model_copy(update={"core": "a:B"})
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "error"),
+    [
+        ("node: {}", "unknown key 'node'; did you mean 'nodes'"),
+        ("nodes:", "an indented entry for each node"),
+        ("nodes: {synt: {core: a}}", "unknown node 'synt'; did you mean 'synth'"),
+        ("nodes: {synth: {cor: a}}", "unknown key 'cor'; did you mean 'core'"),
+        ("nodes: {synth: a}", "under 'synth:'"),
+        ("nodes: {synth: {remappings: [a]}}", "synth.remappings"),
+        ("nodes: {a-b: {executable: a}}", "no ROS 2 node name"),
+        ("nodes: {player: {executable: a/b}}", "player has no 'setups'"),
+    ],
+)
+def test_a_mistake_in_a_graph_file_is_named(tmp_path, text, error):
+    (file := tmp_path / "g.yaml").write_text(text)
+    with pytest.raises(ValueError, match=f"g.yaml: .*{error}"):
+        read_graph(file)
+
+
+def test_a_program_is_found_in_a_sourced_workspace(tmp_path, monkeypatch):
+    node = NodeSpec(executable="audio_play/player")
+    monkeypatch.setenv("AMENT_PREFIX_PATH", str(tmp_path))
+    with pytest.raises(ValueError, match="audio_play/player"):
+        program("player", node)
+    (file := tmp_path / "lib" / "audio_play" / "player").parent.mkdir(parents=True)
+    file.touch(0o755)
+    assert program("player", node) == [str(file)]
+
+
+@pytest.mark.parametrize("setup", ["simulated", "robot"])
+def test_a_launch_starts_the_set_up_of_the_graph_file(launch, setup, tmp_path):
+    assert f'describe("{setup}")' in (ROOT / "launch" / f"{setup}.launch.py").read_text()
+    plan = launch(setup)
+    assert plan.nodes == read_graph(setup=setup) and plan.namespace == "/elija"
+    assert plan.environment["FASTDDS_DEFAULT_PROFILES_FILE"].endswith("loopback.xml")
+    assert parameters(plan, "memory")["path"] == str(tmp_path / "elija_memory" / "memory.sqlite")
+    executive, recipe = parameters(plan, "executive"), Folder(Path("elija_memory")).read_recipe()
+    assert executive["autostart"] is True
+    course = yaml.safe_load(executive["course"])
+    assert list(course.items()) == list(recipe.settings["executive"]["course"].items())
+
+
+def test_launch_arguments(launch, monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "examples")
+    Path("p.yaml").write_text(
+        "/**: {ros__parameters: {use_sim_time: true}}\n"
+        "/left: {synth: {ros__parameters: {scale: 0.7}}}\n"
+    )
+    plan = launch(
+        namespace="/left/",
+        params_file="p.yaml",
+        cores="reward=lip_reward:LipReward",
+        remappings="voice/audio:=/speaker, heard:=ear",
+        only="synth,reward,memory",
+        network="True",
+    )
+    assert list(plan.nodes) == ["synth", "reward", "memory"] and plan.namespace == "/left"
+    assert plan.nodes["synth"].remappings == {"voice/audio": "/speaker", "heard": "ear"}
+    assert parameters(plan, "synth").items() >= {"scale": 0.7, "use_sim_time": True}.items()
+    assert parameters(plan, "reward")["core"] == "lip_reward:LipReward"
+    assert "FASTDDS_DEFAULT_PROFILES_FILE" not in plan.environment
+    assert Folder(Path("elija_memory")).read_recipe().settings["synth"]["scale"] == 0.7
+
+
+@pytest.mark.parametrize(
+    ("given", "error"),
+    [
+        ({"namespace": "my robot"}, "no ROS 2 namespace"),
+        ({"remappings": "a=b"}, "expected a:=b"),
+        ({"network": "maybe"}, "expected true or false"),
+        ({"only": "synt"}, "did you mean 'synth'"),
+        ({"params_file": "p.yaml"}, "did you mean 'scale'"),
+    ],
+)
+def test_a_bad_launch_argument_is_named_and_nothing_is_written(launch, given, error):
+    Path("p.yaml").write_text("synth: {ros__parameters: {scal: 0.7}}")
+    with pytest.raises(ValueError, match=error):
+        launch(**given)
+    assert not Path("elija_memory").exists()
+
+
+@pytest.mark.parametrize("package", sorted(p.parent.name for p in ROOT.glob("src/*/package.xml")))
+def test_a_manifest_names_each_ros_package_that_is_imported(package):
+    folder = ROOT / "src" / package
+    manifest = ElementTree.parse(folder / "package.xml").getroot()
+    declared = {each.text for each in manifest if each.tag in ("depend", "exec_depend")}
+    sources = "".join(file.read_text() for file in (folder / package).rglob("*.py"))
+    names = r"elija_\w+|\w+_msgs|rclpy|rcl_interfaces|launch|launch_ros"
+    imported = set(re.findall(rf"^\s*(?:from|import) ({names})\b", sources, re.MULTILINE))
+    assert imported - {package} <= declared

@@ -1,0 +1,206 @@
+"""Running nodes, as another ROS 2 program finds them."""
+
+import os
+import secrets
+import subprocess
+import sys
+from pathlib import Path
+
+import psutil
+import pytest
+
+pytest.importorskip("rclpy")
+
+from elija_msgs import msg, srv
+from rcl_interfaces.srv import DescribeParameters, GetParameters
+
+from elija_bringup.graph.description import NodeSpec, read_graph
+from elija_bringup.graph.supervisor import Graph
+from elija_core.lesson import Cue, Signal, TurnKind
+from elija_core.memory import Change, Memory, Note, Turn
+from elija_core.motor import Synthesiser
+from elija_core.sound import NO_SOUND
+from elija_ros import topics
+from elija_ros.proxies import Proxy
+from elija_ros.room import RosRoom
+from elija_ros.services import OWNERS, methods
+
+AWKWARD = {"words": ["no", "1.5", "it's: #é", "null"], "seed": 2**64, "response_rate": 1e-05}
+
+
+def only(*names):
+    return {name: node for name, node in read_graph().items() if name in names}
+
+
+def call(graph, client, request):
+    made = graph.node.loop.send(client, request)
+    graph.wait(lambda: made.reply)
+    return made.reply
+
+
+@pytest.fixture(scope="module")
+def graph(tmp_path_factory):
+    def prepare(node):
+        node.loop.patience_s = 60
+        node.room = RosRoom(node)
+        node.synth = Proxy(node, Synthesiser)
+        every = [method for protocol in OWNERS for method in methods(protocol)]
+        node.raw = {each.service: node.loop.client(each.type, each.service) for each in every}
+        node.microphone = node.publisher(topics.MICROPHONE)
+        node.subscribe(topics.FAULTS, (faults := []).append)
+        node.faults = faults
+        node.describe = node.loop.client(DescribeParameters, "caregiver/describe_parameters")
+        node.get = node.loop.client(GetParameters, "caregiver/get_parameters")
+
+    path = str(tmp_path_factory.mktemp("graph") / "memory.sqlite")
+    nodes = only("synth", "perception", "reward", "memory", "caregiver")
+    with Graph(nodes, {"memory": {"path": path}, "caregiver": AWKWARD}, prepare=prepare) as running:
+        running.wait_until_ready()
+        yield running
+
+
+def test_every_service_answers_an_empty_request(graph):
+    for name, client in graph.node.raw.items():
+        outcome = call(graph, client, client.srv_type.Request()).outcome
+        assert outcome.status in (msg.Outcome.OK, msg.Outcome.BAD_REQUEST), (name, outcome)
+        assert bool(outcome.detail) == bool(outcome.status)
+
+
+@pytest.mark.parametrize(
+    ("service", "request_", "detail"),
+    [
+        (
+            "synth/speak",
+            srv.Speak.Request(pattern=msg.MotorPattern(targets=msg.Matrix(rows=9, columns=9))),
+            "holds 0 values",
+        ),
+        (
+            "perception/analyse",
+            srv.Analyse.Request(sounds=msg.SoundBatch(rate_hz=[1])),
+            "0 samples",
+        ),
+        ("memory/commit", srv.Commit.Request(change=msg.Change(turns=[msg.Turn(kind=99)])), "99"),
+    ],
+)
+def test_a_malformed_request_gets_an_error(graph, service, request_, detail):
+    outcome = call(graph, graph.node.raw[service], request_).outcome
+    assert outcome.status == msg.Outcome.BAD_REQUEST and detail in outcome.detail
+    assert graph.node.synth.motor_space().names
+
+
+def test_a_malformed_message_gets_an_error_and_the_turns_go_on(graph):
+    node, room = graph.node, graph.node.room
+    node.microphone.publish(topics.MICROPHONE.type(audio=topics.VOICE_DATA.type(data=b"odd")))
+    graph.wait(lambda: node.faults)
+    assert node.faults[0].node == "perception" and "3 bytes" in node.faults[0].outcome.detail
+
+    room.begin(Cue(0, TurnKind.ASK, "no such object", 0), None)
+    with pytest.raises(ValueError, match="no such object"):
+        room.gesture()
+    for until_s in (float("nan"), 1e12):
+        room.begin(Cue(0, TurnKind.QUIET, "", 0), None)
+        with pytest.raises(ValueError, match="600 s"):
+            room.listen(until_s)
+    room.begin(Cue(0, TurnKind.QUIET, "", 0), None)
+    assert room.listen(1.0).until_s == 1.0
+
+
+def test_settings_are_declared_parameters(graph):
+    names = ["response_rate", "words", "seed"]
+    rate, words, seed = call(graph, graph.node.get, GetParameters.Request(names=names)).values
+    assert (rate.double_value, seed.string_value) == (1e-05, str(2**64))
+    assert words.string_value == "['no', '1.5', 'it''s: #é', 'null']"
+    rate = call(graph, graph.node.describe, DescribeParameters.Request(names=names)).descriptors[0]
+    [span] = rate.floating_point_range
+    assert "answers" in rate.description and (span.from_value, span.to_value) == (0, 1)
+
+
+def test_nothing_listens_beyond_loopback(graph):
+    for child in graph.children.values():
+        sockets = psutil.Process(child.pid).net_connections()
+        assert {each.laddr.ip for each in sockets} == {"127.0.0.1"}
+
+
+@pytest.mark.parametrize(
+    ("node", "settings", "error"),
+    [
+        (read_graph()["memory"], {"pth": "x"}, "unknown parameter 'pth'"),
+        (read_graph()["synth"], {"scale": 99}, "parameter scale: Input should be less"),
+        (NodeSpec(executable="no_such_module"), {}, "No module named no_such_module"),
+    ],
+)
+def test_a_node_that_cannot_start_is_named_with_its_error(node, settings, error):
+    with (
+        Graph({"odd": node}, {"odd": settings}) as graph,
+        pytest.raises(RuntimeError, match=f"^the odd node stopped: .*{error}"),
+    ):
+        graph.wait_until_ready()
+
+
+@pytest.mark.parametrize("share_a_domain", [False, True])
+def test_two_graphs_do_not_hear_each_other(tmp_path, share_a_domain):
+    def start(name, domain=None):
+        def prepare(node):
+            node.memory = Proxy(node, Memory)
+
+        settings = {"memory": {"path": str(tmp_path / name)}}
+        return Graph(only("memory"), settings, domain=domain, prepare=prepare)
+
+    with start("a") as first, start("b", first.domain if share_a_domain else None) as second:
+        assert (first.domain == second.domain) == share_a_domain
+        for graph in (first, second):
+            graph.wait_until_ready()
+        for graph, key in ((first, "a"), (second, "b")):
+            graph.node.memory.commit(Change(notes=(Note(key, "1"),)))
+        assert [note.key for note in first.node.memory.recall().notes] == ["a"]
+        assert [note.key for note in second.node.memory.recall().notes] == ["b"]
+
+
+def test_an_unawaited_call_raises_its_error_at_the_next_wait(graph):
+    memory = Proxy(graph.node, Memory, unawaited="commit")
+    memory.commit(Change(notes=(Note("kept", "1"),)))
+    assert memory.recall().notes == (Note("kept", "1"),)
+    turn = Turn(0, TurnKind.QUIET, -1, "", NO_SOUND, Signal.NONE, 1.0)
+    memory.commit(Change(turns=(turn, turn)))
+    with pytest.raises(ValueError, match="turn"):
+        graph.wait()
+
+
+@pytest.fixture
+def hosts():
+    """Two network namespaces, joined by a cable and to nothing else."""
+    names = [f"elija-{secrets.token_hex(3)}-{side}" for side in "ab"]
+    if subprocess.run(["ip", "netns", "add", names[0]], capture_output=True).returncode:
+        pytest.skip("needs the right to make network namespaces")
+    try:
+        lines = [f"netns add {names[1]}"]
+        lines += [f"-n {names[0]} link add cable type veth peer name cable netns {names[1]}"]
+        for number, name in enumerate(names, 1):
+            lines += [f"-n {name} address add 10.77.0.{number}/24 dev cable"]
+            lines += [f"-n {name} link set {link} up" for link in ("lo", "cable")]
+            lines += [f"-n {name} route add default dev cable"]
+        for line in lines:
+            subprocess.run(["ip", *line.split()], check=True)
+        yield [["ip", "netns", "exec", name, sys.executable] for name in names]
+    finally:
+        for name in names:
+            subprocess.run(["ip", "netns", "delete", name], capture_output=True)
+
+
+def test_another_host_reaches_a_node_only_if_that_was_asked_for(hosts, tmp_path):
+    def node(namespace, network):
+        line = ["-m", "elija_memory.node", "--ros-args", "-r", f"__ns:=/{namespace}"]
+        line += ["-p", f"path:={tmp_path / namespace}"]
+        return subprocess.Popen([*hosts[0], *line], env=environment | {"ELIJA_NETWORK": network})
+
+    environment = os.environ | {"ROS_AUTOMATIC_DISCOVERY_RANGE": "SUBNET", "ROS_DOMAIN_ID": "0"}
+    nodes = [node("private", ""), node("public", "1")]
+    try:
+        visitor = [*hosts[1], Path(__file__).with_name("visit_memory.py")]
+        seen = subprocess.check_output(visitor, env=environment, text=True, timeout=120)
+        assert (tmp_path / "private").exists() and nodes[0].poll() is None
+    finally:
+        for each in nodes:
+            each.terminate()
+            each.wait()
+    assert seen.split() == ["/public", "True"]

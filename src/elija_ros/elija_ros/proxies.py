@@ -1,0 +1,89 @@
+"""Calling another node as if it were a core."""
+
+from __future__ import annotations
+
+import time
+from functools import partial
+from typing import Any
+
+from elija_ros.base import ElijaNode
+from elija_ros.loop import Call
+from elija_ros.outcomes import Restarted, raise_for
+from elija_ros.services import OWNERS, Method, methods
+
+_LAST_REPLY_S = 1.0
+
+
+class Proxy:
+    """Has a Protocol's methods, each of which calls the node that serves it.
+
+    A call raises ``Restarted`` if the node is not the one that last answered, for it has
+    forgotten whatever it was told.
+    """
+
+    def __init__(self, node: ElijaNode, protocol: type, unawaited: str = "") -> None:
+        """The method ``unawaited`` returns once its request is sent, so both nodes work at once.
+
+        Calls still take effect in order, and its error is raised by the next wait for anything.
+        """
+        self.owner = OWNERS[protocol]
+        self._loop = node.loop
+        self._unawaited = unawaited
+        self._unsettled: Call | None = None
+        self._instance: int | None = None
+        self._clients = []
+        for method in methods(protocol):
+            self._clients.append(client := node.loop.client(method.type, method.service))
+            setattr(self, method.name, partial(self._call, method, client))
+
+    def is_ready(self) -> bool:
+        return all(client.service_is_ready() for client in self._clients)
+
+    def settle(self) -> None:
+        """Wait for the reply to the unawaited call, if there is one."""
+        if call := self._take_unsettled():
+            self._reply_to(call)
+
+    def reset(self) -> None:
+        """Let the last call end, however it does, and accept whichever instance answers next."""
+        self._instance = None
+        if call := self._take_unsettled():
+            deadline = time.monotonic() + _LAST_REPLY_S
+            self._loop.wait(lambda: call.reply or time.monotonic() > deadline, every_s=0.05)
+
+    def _call(self, method: Method, client: Any, /, *args: Any, **kwargs: Any) -> Any:
+        request = method.type.Request()
+        for name, value in (dict(zip(method.arguments, args, strict=False)) | kwargs).items():
+            setattr(request, name, method.arguments[name].pack(value))
+        self.settle()
+        call = self._loop.send(client, request)
+        if method.name == self._unawaited:
+            self._unsettled = call
+            self._loop.interrupters.append(self._settle_if_answered)
+            return None
+        reply = self._reply_to(call)
+        return method.result and method.result.unpack(reply.result)
+
+    def _reply_to(self, call: Call) -> Any:
+        if not call.reply:
+            self._loop.wait(lambda: call.reply)
+        before, self._instance = self._instance, call.reply.outcome.instance
+        if before not in (None, self._instance):
+            raise Restarted(f"{self.owner} has restarted")
+        raise_for(call.reply.outcome, self.owner)
+        return call.reply
+
+    def _settle_if_answered(self) -> None:
+        if self._unsettled and self._unsettled.reply:
+            self.settle()
+
+    def _take_unsettled(self) -> Call | None:
+        call, self._unsettled = self._unsettled, None
+        if call:
+            self._loop.interrupters.remove(self._settle_if_answered)
+        return call
+
+
+def proxy(node: ElijaNode, protocol: type) -> Any:
+    """A `Proxy`, to pass wherever the Protocol is expected."""
+    return Proxy(node, protocol)

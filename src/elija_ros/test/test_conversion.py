@@ -1,0 +1,119 @@
+"""Values through real serialisation, and the definitions that carry them."""
+
+import re
+import runpy
+from dataclasses import is_dataclass
+from enum import IntEnum
+from pathlib import Path
+from typing import get_args, get_origin, get_type_hints
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import array_shapes, arrays
+
+pytest.importorskip("rclpy")
+
+from elija_msgs import msg, srv
+from rclpy.serialization import deserialize_message, serialize_message
+
+from elija_core.hearing import Heard
+from elija_core.lesson import Cue, Gesture, Signal, Stage, State, TurnKind
+from elija_core.motor import MotorPattern, Role, Synthesiser
+from elija_core.pcm import quantised
+from elija_core.sound import Sound
+from elija_evaluation.contracts.peers import same
+from elija_ros import topics
+from elija_ros.conversion import from_message, to_message
+from elija_ros.services import OWNERS, methods
+
+ROOT = Path(__file__).parents[3]
+MATRICES = {"targets", "touch", "trajectory", "levels_db", "terms", "impressions"}
+
+
+def values(hint, name=""):
+    if is_dataclass(hint):
+        return st.builds(hint, **{n: values(h, n) for n, h in get_type_hints(hint).items()})
+    if get_origin(hint) is np.ndarray:
+        dimensions = 2 if name in MATRICES else 1
+        shapes = array_shapes(min_dims=dimensions, max_dims=dimensions, min_side=0, max_side=3)
+        if name in ("labels", "exemplars"):
+            return arrays(np.int32, shapes)
+        # Transposed, so that the order in memory is not the order in the message.
+        return arrays(np.float32, shapes, elements={"allow_nan": False}).map(np.transpose)
+    if get_origin(hint):
+        return st.lists(values(get_args(hint)[0]), max_size=2)
+    if issubclass(hint, IntEnum):
+        return st.sampled_from(hint)
+    return {
+        bool: st.booleans(),
+        int: st.integers(0, 2**32 - 1) if name == "rate_hz" else st.integers(-(2**63), 2**63 - 1),
+        float: st.floats(allow_nan=False),
+        str: st.text(st.characters(codec="utf-8", exclude_characters="\0"), max_size=5),
+    }[hint]
+
+
+def sent(message):
+    return deserialize_message(serialize_message(message), type(message))
+
+
+@pytest.mark.parametrize(
+    ("protocol", "method"),
+    [pytest.param(each, m, id=m.service) for each in OWNERS for m in methods(each)],
+)
+@given(data=st.data())
+def test_every_argument_and_result_arrives_unchanged(protocol, method, data):
+    hints = get_type_hints(getattr(protocol, method.name))
+    fields = [(method.type.Request, n, codec, hints[n]) for n, codec in method.arguments.items()]
+    if method.result:
+        fields.append((method.type.Response, "result", method.result, hints["return"]))
+    for kind, name, codec, hint in fields:
+        value = data.draw(values(hint))
+        assert same(value, codec.unpack(getattr(sent(kind(**{name: codec.pack(value)})), name)))
+
+
+@pytest.mark.parametrize("kind", [Cue, Gesture, Heard, State])
+@given(data=st.data())
+def test_every_topic_value_arrives_unchanged(kind, data):
+    value = data.draw(values(kind))
+    assert same(value, from_message(sent(to_message(value, getattr(msg, kind.__name__))), kind))
+
+
+@given(arrays(np.float32, st.integers(0, 50), elements=st.floats(-2, 2, width=32)))
+def test_audio_arrives_as_it_does_in_process(samples):
+    sound, stamp_ns = Sound(samples, 24_000), 1_700_000_000_123_456_789
+    message = sent(topics.audio_message(sound, stamp_ns))
+    assert same(topics.sound_of(message, 24_000), quantised(sound))
+    assert topics.stamp_of(message) == stamp_ns
+
+
+def test_sizes_that_contradict_each_other_are_named():
+    codec = methods(Synthesiser)[1].arguments["patterns"]
+    request = srv.Render.Request(patterns=codec.pack([MotorPattern.of([0, 0], 0.1)]))
+    request.patterns.targets.rows[0] = 2**32 - 1
+    with pytest.raises(ValueError, match="holds 2 values, but its sizes give 8589934590"):
+        codec.unpack(request.patterns)
+    request.patterns.targets = msg.MatrixBatch()
+    with pytest.raises(ValueError, match="has 0 targets, 1 durations_s, 1 betas"):
+        codec.unpack(request.patterns)
+
+
+@pytest.mark.parametrize(
+    ("enum", "message"),
+    [(Stage, msg.State), (TurnKind, msg.Cue), (Signal, msg.Gesture), (Role, msg.MotorSpace)],
+)
+def test_constants_match_their_enums(enum, message):
+    assert {each.name: getattr(message, each.name) for each in enum} == enum.__members__
+
+
+def test_every_definition_and_field_has_a_comment():
+    for file in ROOT.glob("src/elija_msgs/*/*.*"):
+        first, *rest = file.read_text().splitlines()
+        bare = [line for line in rest if not re.search(r"#|=|^---$", line)]
+        assert first.startswith("# ") and not bare, file
+
+
+def test_the_page_of_interfaces_is_current():
+    script = runpy.run_path(str(ROOT / "docs" / "interfaces.py"))
+    assert script["PAGE"].read_text() == script["page"](), "run python docs/interfaces.py"
