@@ -26,7 +26,8 @@ def plan(
     cores = {name: node.core for name, node in nodes.items() if node.core}
     base: Mapping[str, Any]
     if earlier and not preset:
-        preset, base = earlier.preset, earlier.settings
+        preset = earlier.preset
+        base = {n: own for n, own in earlier.settings.items() if earlier.cores[n] == cores.get(n)}
     else:
         preset = preset or "default"
         below = {name: nodes[name].parameters for name in cores}
@@ -117,4 +118,4 @@ def differences(before: Any, after: Any, path: str = "") -> Iterator[str]:
         if path.endswith(".course") and list(before) != list(after):
             yield f"{path[1:]} had the steps {', '.join(before)}"
     elif before != after:
-        yield f"{path[1:]} was {before!r:.40}, not {after!r:.40}"
+        yield f"{path[1:]} was {before!r:.60}, not {after!r:.60}"
