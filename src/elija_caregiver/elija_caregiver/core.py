@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from elija_caregiver.air import Air
-from elija_caregiver.ear import Ear
+from elija_caregiver.ear import Ear, network_named
 from elija_caregiver.espeak import Manner
 from elija_caregiver.languages import language_named
 from elija_caregiver.mouth import Mouth
@@ -31,6 +31,8 @@ class CaregiverSettings(Settings):
     """
     pause_between_syllables_s: float = Field(0.0, ge=0, le=0.2)
     """Above 0, she speaks syllable by syllable, with this much silence between them."""
+    ear: str = "small"
+    """small, which is built in; or wav2vec2, from the hub, or wav2vec2:FOLDER."""
     seed: int = Field(0, ge=0)
     """Seeds her room, the variation in her speech and her lapses."""
     response_rate: float = Field(0.92, ge=0, le=1)
@@ -48,7 +50,7 @@ class SimulatedCaregiver:
         self._settings = settings
         self._language = language_named(settings.language)
         self._mouth = Mouth(self._language, settings.voice, settings.pause_between_syllables_s)
-        self._ear = Ear(self._language)
+        self._ear = Ear(self._language, network_named(settings.ear, self._language))
         self._air = Air(np.random.default_rng(settings.seed))
         self._objects = [object_id_of(entry) for entry in settings.words]
         self._words = dict(zip(self._objects, self._mouth.pronounce(settings.words), strict=True))

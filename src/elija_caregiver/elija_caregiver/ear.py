@@ -2,22 +2,20 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 
 from elija_caregiver.decoder import Span, any_syllables, exactly
 from elija_caregiver.languages import Language, language_named
-from elija_caregiver.network import FRAME_S, STRIDE, WEIGHTS, Network
+from elija_caregiver.network import FRAME_S, Network, SmallNetwork, log_softmax
 from elija_caregiver.phones import VOWELS, Word
-from elija_caregiver.spectrum import BANDS, band_powers, levels
-from elija_core.sound import Floats, Sound
+from elija_caregiver.wav2vec2 import MODEL, Wav2Vec2Network
+from elija_core.sound import Sound
 
-_THRESHOLD = 10 ** (-75 / 10) / BANDS
-"""Her threshold of hearing in each band: 75 dB below full scale in all."""
 _MARGIN = 3
 """Frames of the network for which she listens before and after a sound."""
 _WANDER = 0.3
@@ -41,53 +39,63 @@ class Hearing:
 
 
 class Ear:
-    def __init__(self, language: Language, weights: Path = WEIGHTS) -> None:
+    def __init__(self, language: Language, network: Network) -> None:
         self._language = language
-        self._network = Network(language.code, weights)
+        self._network = network
         self._decoder = any_syllables(language)
 
     def hear(self, sound: Sound, rng: np.random.Generator | None = None) -> Hearing:
         """With `rng`, a sound on the border of two phones is heard now as one, now as the other."""
-        powers = _powers(sound)
-        scores = self._network.log_probabilities(levels(powers))
+        sound = _with_margins(sound)
+        scores = self._network.log_probabilities(sound)
         if rng is not None:
             scores[:, 1:] += rng.normal(0, _WANDER, len(self._language.phones)).repeat(2)
-            scores -= np.log(np.exp(scores).sum(axis=1, keepdims=True))
+            scores = log_softmax(scores)
         spans = self._decoder.decode(scores)
         if not spans:
             return Hearing(Word(()), 0.0)
-        word = Word(tuple(span.phone for span in spans), self._stress(spans, powers))
+        word = Word(tuple(span.phone for span in spans), self._stress(spans, sound))
         return Hearing(word, float(np.exp(np.log([s.probability + 1e-6 for s in spans]).mean())))
 
     def align(self, sound: Sound, phones: Sequence[str]) -> list[float]:
         """When each of these phones starts, and the last one ends, in seconds."""
-        scores = self._network.log_probabilities(levels(_powers(sound)))
+        scores = self._network.log_probabilities(_with_margins(sound))
         spans = exactly(self._language, phones).decode(scores)
         frames = [*(span.start for span in spans), spans[-1].end]
         return [max(0, frame - _MARGIN - 0.5) * FRAME_S for frame in frames]
 
-    def _stress(self, spans: Sequence[Span], powers: Floats) -> frozenset[int]:
+    def _stress(self, spans: Sequence[Span], sound: Sound) -> frozenset[int]:
         """French stresses the last vowel. Otherwise it is the first, unless another stands out."""
         strong = VOWELS - self._language.unstressable
         nuclei = [i for i, span in enumerate(spans) if span.phone in strong]
         if self._language.final_stress or len(nuclei) < 2:
             return frozenset(nuclei[-1:])
-        loudness = powers.sum(axis=1) ** 0.3  # Stevens's law
-        weights = [loudness[STRIDE * spans[i].start : STRIDE * spans[i].end].sum() for i in nuclei]
+        frame = round(FRAME_S * sound.rate_hz)
+        vowels = [sound.samples[frame * spans[i].start : frame * spans[i].end] for i in nuclei]
+        weights = [len(vowel) * np.square(vowel).mean() ** 0.3 for vowel in vowels]  # Stevens's law
         weights[0] *= 1.6
         return frozenset([nuclei[int(np.argmax(weights))]])
 
 
-def transcribe(sound: Sound, language: str = "en") -> Hearing:
+def transcribe(sound: Sound, language: str = "en", ear: str = "small") -> Hearing:
     """What she hears in a sound, for evaluation. Such labels are model-labelled."""
-    return _ear_of(language).hear(sound)
+    return _ear_of(language, ear).hear(sound)
 
 
 @cache
-def _ear_of(language: str) -> Ear:
-    return Ear(language_named(language))
+def _ear_of(code: str, name: str) -> Ear:
+    language = language_named(code)
+    return Ear(language, network_named(name, language))
 
 
-def _powers(sound: Sound) -> Floats:
-    margin = STRIDE * _MARGIN
-    return np.pad(band_powers(sound), ((margin, margin), (0, 0))) + np.float32(_THRESHOLD)
+def network_named(name: str, language: Language) -> Network:
+    kind, _, source = name.partition(":")
+    if name == "small":
+        return SmallNetwork(language.code)
+    if kind == "wav2vec2":
+        return Wav2Vec2Network(language.code, os.path.expanduser(source) or MODEL)  # noqa: PTH111
+    raise ValueError(f"unknown ear {name!r}; choose small, wav2vec2 or wav2vec2:FOLDER")
+
+
+def _with_margins(sound: Sound) -> Sound:
+    return Sound(np.pad(sound.samples, round(_MARGIN * FRAME_S * sound.rate_hz)), sound.rate_hz)

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import Protocol
 
 import numpy as np
 
-from elija_caregiver.spectrum import HOP, RATE_HZ
-from elija_core.sound import Floats
+from elija_caregiver.spectrum import BANDS, HOP, RATE_HZ, band_powers, levels
+from elija_core.sound import Floats, Sound
 
 WEIGHTS = Path(__file__).with_name("ear.npz")
 STRIDE = 2
@@ -16,13 +17,21 @@ SPAN = 5
 DILATIONS = (1, 2, 4, 1, 3)
 FRAME_S = STRIDE * HOP / RATE_HZ
 SILENCE = 0
+_THRESHOLD = np.float32(10 ** (-75 / 10) / BANDS)
+"""Her threshold of hearing in each band: 75 dB below full scale in all."""
 
 
 def label(phone: int, half: int) -> int:
     return 1 + 2 * phone + half
 
 
-class Network:
+class Network(Protocol):
+    def log_probabilities(self, sound: Sound) -> Floats:
+        """(frames, labels), with frame i centred on i * FRAME_S."""
+        ...
+
+
+class SmallNetwork:
     """Residual convolutions over time, shared by all languages, and one language's last layer."""
 
     def __init__(self, language: str, path: Path = WEIGHTS) -> None:
@@ -30,18 +39,21 @@ class Network:
         with np.load(path) as file:
             self._layers: list[Floats] = [file[name].astype(np.float32) for name in names]
 
-    def log_probabilities(self, levels: Floats) -> Floats:
-        """(frames, bands) to (frames / STRIDE, labels)."""
+    def log_probabilities(self, sound: Sound) -> Floats:
+        spectra = levels(band_powers(sound) + _THRESHOLD)
         first, *blocks, last = self._layers
-        state = _affine(_neighbours(levels, SPAN, 1)[::STRIDE], first)
+        state = affine(_neighbours(spectra, SPAN, 1)[::STRIDE], first)
         for block, dilation in zip(blocks, DILATIONS, strict=True):
-            state = state + _affine(_neighbours(_activated(state), 3, dilation), block)
-        logits = _affine(_activated(state), last)
-        logits -= logits.max(axis=1, keepdims=True)
-        return np.asarray(logits - np.log(np.exp(logits).sum(axis=1, keepdims=True)))
+            state = state + affine(_neighbours(_activated(state), 3, dilation), block)
+        return log_softmax(affine(_activated(state), last))
 
 
-def _affine(rows: Floats, layer: Floats) -> Floats:
+def log_softmax(logits: Floats) -> Floats:
+    logits = logits - logits.max(axis=1, keepdims=True)
+    return np.asarray(logits - np.log(np.exp(logits).sum(axis=1, keepdims=True)))
+
+
+def affine(rows: Floats, layer: Floats) -> Floats:
     return np.asarray(rows @ layer[:-1] + layer[-1])
 
 
@@ -53,6 +65,8 @@ def _activated(state: Floats) -> Floats:
 
 
 def _neighbours(rows: Floats, count: int, step: int) -> Floats:
-    """Each row beside those around it; the first and last rows stand for what lies beyond."""
-    places = np.arange(len(rows))[:, None] + step * (np.arange(count) - count // 2)
-    return rows.take(places, axis=0, mode="clip").reshape(len(rows), -1)
+    """Each row beside those around it, with zeros beyond the ends."""
+    reach = step * (count // 2)
+    padded = np.zeros((len(rows) + 2 * reach, rows.shape[1]), np.float32)
+    padded[reach:-reach] = rows
+    return np.hstack([padded[i * step : i * step + len(rows)] for i in range(count)])

@@ -8,21 +8,23 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from elija_caregiver.network import SILENCE, STRIDE, label
+from elija_caregiver.network import SILENCE, STRIDE
+from elija_caregiver.phones import VOWELS
 from elija_caregiver.spectrum import BANDS, RATE_HZ, band_powers, levels
-from elija_caregiver.training.corpus import Example
+from elija_caregiver.training.corpus import Example, frame_labels
 from elija_caregiver.training.voices import Voice
 from elija_core.sound import Floats, Sound
 
 SIZE = 32
 _BANDS = np.arange(BANDS, dtype=np.float32)
+_SHAPES = np.cos(np.outer(np.arange(9), np.pi * _BANDS / BANDS), dtype=np.float32)
 
 
 @dataclass(frozen=True)
 class Batch:
     language: str
     levels: Floats
-    """(SIZE, frames, BANDS)"""
+    """(SIZE, frames, LEVELS)"""
     labels: NDArray[np.int64]
     """(SIZE, frames / STRIDE)"""
 
@@ -60,23 +62,26 @@ class Batches:
             lead = rng.integers(2, frames - len(places) - 2)
             db[row, lead : lead + len(places)] = self._varied(example)[places.round().astype(int)]
             edges = example.edges / speed + lead
-            halves = np.interp(np.arange(2 * len(edges) - 1) / 2, np.arange(len(edges)), edges)
-            indices = map(language.phones.index, example.phones)
-            names = np.array([SILENCE, *(label(i, h) for i in indices for h in (0, 1)), SILENCE])
-            labels[row] = names[np.searchsorted(halves, np.arange(0, frames, STRIDE))]
+            times = np.arange(0.0, frames, STRIDE)
+            labels[row] = frame_labels(language, example.phones, edges, times)
         if rng.random() < 0.3:
             db[0], labels[0] = self._not_speech(frames), SILENCE
         return Batch(language.code, levels(self._carried(db)), labels)
 
     def _varied(self, example: Example) -> Floats:
-        """Shift the bands a little, and make each phone louder or softer."""
+        """Shift the bands, vary their contrast, and give each phone its own level and tilt."""
         rng, db = self._rng, example.levels_db.astype(np.float32)
         source = np.clip(_BANDS + rng.normal(0, 0.35), 0, BANDS - 1.001)
-        low, share = source.astype(int), source % 1
+        low, share = source.astype(int), (source % 1).astype(np.float32)
         db = db[:, low] * (1 - share) + db[:, low + 1] * share
         middles = (example.edges[1:] + example.edges[:-1]) / 2
-        gains = np.interp(np.arange(len(db)), middles, rng.normal(0, 3.5, len(middles)))
-        return np.asarray(db + gains[:, None], np.float32)
+        spreads = np.array([1 if phone in VOWELS else 1.6 for phone in example.phones])
+        gains, tilts, bows = (
+            np.interp(np.arange(len(db)), middles, spreads * rng.normal(0, spread, len(middles)))
+            for spread in (3, 2, 1.5)
+        )
+        db += np.column_stack([gains, tilts, bows]).astype(np.float32) @ _SHAPES[:3]
+        return np.asarray(db * rng.uniform(0.85, 1.2), np.float32)
 
     def _not_speech(self, frames: int) -> Floats:
         """A whistle, or nothing but the room."""
@@ -91,9 +96,8 @@ class Batches:
         rng, frames = self._rng, db.shape[1]
 
         def curves(spreads_db: Sequence[float]) -> Floats:
-            shapes = np.cos(np.outer(np.arange(1, len(spreads_db) + 1), np.pi * _BANDS / BANDS))
             weights = rng.normal(0, spreads_db, (SIZE, 1, len(spreads_db)))
-            return np.asarray(weights @ shapes, np.float32)
+            return np.asarray(weights @ _SHAPES[1 : len(spreads_db) + 1], np.float32)
 
         def some(share: float) -> NDArray[np.bool_]:
             return rng.random((SIZE, 1, 1)) < share
@@ -102,7 +106,8 @@ class Batches:
             return rng.uniform(low, high, (SIZE, 1, 1)).astype(np.float32)
 
         cut = some(0.15) * np.clip(12 * (_BANDS - each(34, 45)), 0, 60)
-        ripple = curves([6, 3.5, 2.5, 2, 1.5, 1.2, 1, 1])
+        bass = each(-6, 5) * np.exp(-((_BANDS / 7) ** 2))
+        ripple = curves([6, 3.5, 2.5, 2, 1.5, 1.2, 1, 1]) + bass
         powers = np.exp((db + ripple - cut) * np.float32(np.log(10) / 10))
         lags = (np.arange(frames)[:, None] - np.arange(frames)).astype(np.float32)
         tails = np.exp(-np.minimum(np.abs(lags) / each(0.7, 3), 20)) * (lags > 0)

@@ -13,15 +13,25 @@ import pyworld
 import soxr
 from numpy.typing import NDArray
 
-from elija_caregiver.languages import Cluster
+from elija_caregiver.languages import Cluster, Language
+from elija_caregiver.network import SILENCE, label
 from elija_caregiver.phones import FRICATIVES, NASALS, STOPS, VOICELESS, VOWELS, Word
 from elija_caregiver.spectrum import HOP, RATE_HZ, band_powers
+from elija_caregiver.training.resonators import Doubles
 from elija_caregiver.training.voices import Order, Take, Voice
 from elija_core.sound import Sound
 
-Doubles = NDArray[np.float64]
 _STEP_S = 0.005
 _MARGIN_S = 0.04
+
+
+@dataclass(frozen=True)
+class Clip:
+    """`edges_s` has each phone's start, and then the end of the last."""
+
+    sound: Sound
+    phones: tuple[str, ...]
+    edges_s: Doubles
 
 
 @dataclass(frozen=True)
@@ -38,8 +48,17 @@ def examples_of(voice: Voice, folder: Path) -> list[Example]:
     path = folder / f"{voice.language.code}-{voice.name}.pickle"
     if not path.exists():
         rng = np.random.default_rng(zlib.crc32(path.name.encode()))
-        path.write_bytes(pickle.dumps(list(_record(voice, rng))))
+        path.write_bytes(pickle.dumps([_example(clip) for clip in clips_of(voice, rng)]))
     return list(pickle.loads(path.read_bytes()))
+
+
+def frame_labels(
+    language: Language, phones: Sequence[str], edges: Doubles, times: Doubles
+) -> NDArray[np.int64]:
+    """Which half of which phone sounds at each time. Edges and times are in one unit."""
+    halves = np.interp(np.arange(2 * len(edges) - 1) / 2, np.arange(len(edges)), edges)
+    labels = (label(language.phones.index(phone), half) for phone in phones for half in (0, 1))
+    return np.array([SILENCE, *labels, SILENCE])[np.searchsorted(halves, times)]
 
 
 def nonsense(voice: Voice, rng: np.random.Generator) -> Word:
@@ -66,13 +85,13 @@ def nonsense(voice: Voice, rng: np.random.Generator) -> Word:
     return Word(tuple(phones), frozenset(rng.permutation(strong)[:1].tolist()))
 
 
-def _record(voice: Voice, rng: np.random.Generator) -> Iterator[Example]:
+def clips_of(voice: Voice, rng: np.random.Generator) -> Iterator[Clip]:
     # A voice that can set its pitch becomes a child by being played faster. The others, and some
     # takes of every voice, go through the WORLD vocoder, which also brings a new voice source.
     orders, speeds = [], []
     for _ in range(voice.words):
-        child = voice.sets_pitch and rng.random() < 0.6
-        speed = _child_formants(rng) / voice.formants if child else 0.0
+        child = voice.sets_pitch and rng.random() < (0.85 if voice.varied else 0.6)
+        speed = _child_formants(rng) / voice.formants if child else float(voice.varied)
         pitch_hz = _child_pitch(rng) / speed if child else 200 * voice.formants**3.5
         slowness = rng.uniform(0.9, 1.4) * (speed or 1)
         orders.append(Order(nonsense(voice, rng), pitch_hz * rng.uniform(0.9, 1.1), slowness))
@@ -83,9 +102,9 @@ def _record(voice: Voice, rng: np.random.Generator) -> Iterator[Example]:
         phones = order.word.phones
         samples, edges_s = _trimmed(take)
         if speed:
-            yield _example(samples, phones, edges_s, speed)
+            yield _clip(samples, phones, edges_s, speed)
             continue
-        yield _example(samples, phones, edges_s, rng.uniform(0.94, 1.3 / voice.formants**0.5))
+        yield _clip(samples, phones, edges_s, rng.uniform(0.94, 1.3 / voice.formants**0.5))
         vocoder = _Vocoder(samples, phones, edges_s, voice.formants)
         yield vocoder.word(rng)
         yield vocoder.word(rng)
@@ -114,10 +133,15 @@ def _trimmed(take: Take) -> tuple[Doubles, Doubles]:
     return samples, np.array(take.edges_s) - take.edges_s[0] + _MARGIN_S
 
 
-def _example(samples: Doubles, phones: tuple[str, ...], edges_s: Doubles, speed: float) -> Example:
-    powers = band_powers(Sound(samples.astype(np.float32), round(RATE_HZ * speed / 50) * 50))
+def _clip(samples: Doubles, phones: tuple[str, ...], edges_s: Doubles, speed: float) -> Clip:
+    sound = Sound(samples.astype(np.float32), round(RATE_HZ * speed / 50) * 50)
+    return Clip(sound, phones, edges_s / speed)
+
+
+def _example(clip: Clip) -> Example:
+    powers = band_powers(clip.sound)
     levels_db = 10 * np.log10(powers / powers.sum(axis=1).max() + 1e-10)
-    return Example(levels_db.astype(np.float16), phones, edges_s / speed * RATE_HZ / HOP)
+    return Example(levels_db.astype(np.float16), clip.phones, clip.edges_s * RATE_HZ / HOP)
 
 
 class _Vocoder:
@@ -139,16 +163,16 @@ class _Vocoder:
             self._pitch[inside] = np.interp(times, times[voiced], self._pitch[voiced])[inside]
         self._envelope = pyworld.cheaptrick(samples, self._pitch, times, RATE_HZ, fft_size=512)
 
-    def word(self, rng: np.random.Generator) -> Example:
+    def word(self, rng: np.random.Generator) -> Clip:
         stretches = [
             rng.uniform(0.8, 1.25) if p in STOPS else rng.lognormal(0.05, 0.3) for p in self._phones
         ]
         edges = np.cumsum([0, *np.diff(self._edges) * [1, *stretches, 1]])
         frames = np.interp(np.arange(edges[-1]), edges, self._edges)
         samples = self._sound(frames.round().astype(int), rng)
-        return _example(samples, self._phones, edges[1:-1] * _STEP_S, 1)
+        return _clip(samples, self._phones, edges[1:-1] * _STEP_S, 1)
 
-    def held(self, index: int, rng: np.random.Generator) -> Example:
+    def held(self, index: int, rng: np.random.Generator) -> Clip:
         """The middle of one phone, drawn out, as when a posture is held."""
         phone = self._phones[index]
         start, end = self._edges[index + 1 : index + 3]
@@ -162,7 +186,7 @@ class _Vocoder:
             [0, ramps[0], len(samples) - ramps[1], len(samples)],
             [0, 1, 1, 0],
         )
-        return _example(samples, (phone,), np.array([0.005, len(samples) / RATE_HZ - 0.01]), 1)
+        return _clip(samples, (phone,), np.array([0.005, len(samples) / RATE_HZ - 0.01]), 1)
 
     def _sound(
         self, frames: NDArray[np.int_], rng: np.random.Generator, voiced: bool = True

@@ -14,60 +14,72 @@ from torch.nn import functional
 
 from elija_caregiver.languages import LANGUAGES
 from elija_caregiver.network import DILATIONS, SPAN, STRIDE
-from elija_caregiver.spectrum import BANDS
+from elija_caregiver.spectrum import LEVELS
 from elija_caregiver.training.batches import Batch
 
 WIDTH = 160
 
 
-class Model(nn.Module):
-    def __init__(self) -> None:
+class Heads(nn.Module):
+    """Each language's last layer: a part that goes with the phone, plus a part of its own."""
+
+    def __init__(self, width: int) -> None:
         super().__init__()
-        self.first = nn.Linear(SPAN * BANDS, WIDTH)
-        self.blocks = nn.ModuleList(nn.Linear(3 * WIDTH, WIDTH) for _ in DILATIONS)
-        # A language's last layer is a part that goes with the phone plus a part of its own.
         phones = sorted({phone for language in LANGUAGES.values() for phone in language.phones})
-        self.common = nn.Parameter(0.02 * torch.randn(1 + 2 * len(phones), WIDTH + 1))
+        self.common = nn.Parameter(0.02 * torch.randn(1 + 2 * len(phones), width + 1))
         self.rows = {
             code: [0, *(1 + 2 * phones.index(p) + half for p in language.phones for half in (0, 1))]
             for code, language in LANGUAGES.items()
         }
         self.own = nn.ParameterDict(
-            {code: torch.zeros(len(rows), WIDTH + 1) for code, rows in self.rows.items()}
+            {code: torch.zeros(len(rows), width + 1) for code, rows in self.rows.items()}
         )
 
+    def forward(self, state: Tensor, language: str) -> Tensor:
+        layer = self.layer(language)
+        return functional.linear(state, layer[:, :-1], layer[:, -1])
+
+    def layer(self, language: str) -> Tensor:
+        own: Tensor = self.own[language]
+        return self.common[self.rows[language]] + 0.3 * own
+
+
+class Model(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.first = nn.Linear(SPAN * LEVELS, WIDTH)
+        self.blocks = nn.ModuleList(nn.Linear(3 * WIDTH, WIDTH) for _ in DILATIONS)
+        self.heads = Heads(WIDTH)
+
     def forward(self, levels: Tensor, language: str) -> Tensor:
-        state = self.first(_neighbours(levels - 1, SPAN, 1, STRIDE))
+        state = _over_time(self.first, levels, 1, STRIDE)
         for block, dilation in zip(self.blocks, DILATIONS, strict=True):
-            state = state + block(_neighbours(self._activated(state), 3, dilation))
-        last = self._last(language)
-        return functional.linear(self._activated(state), last[:, :-1], last[:, -1])
+            state = state + _over_time(block, self._activated(state), dilation)
+        return self.heads.forward(self._activated(state), language)
 
     def save(self, path: Path) -> None:
         """Each layer is a matrix (inputs + 1, outputs), whose last row is the bias."""
-        first = self.first
-        layers = {"first": torch.column_stack([first.weight, first.bias - first.weight.sum(1)])}
+        layers = {"first": torch.column_stack(list(self.first.parameters()))}
         for i, block in enumerate(self.blocks):
             layers[f"block{i}"] = torch.column_stack(list(block.parameters()))
-        layers |= {code: self._last(code) for code in LANGUAGES}
+        layers |= {code: self.heads.layer(code) for code in LANGUAGES}
         arrays: dict[str, Any] = {k: v.detach().T.contiguous().half() for k, v in layers.items()}
         np.savez_compressed(path, **arrays)
-
-    def _last(self, language: str) -> Tensor:
-        return self.common[self.rows[language]] + 0.3 * self.own[language]
 
     def _activated(self, state: Tensor) -> Tensor:
         active = functional.relu(functional.layer_norm(state, (WIDTH,)))
         if self.training:  # Dropout of whole channels.
-            active = active * (torch.rand(len(state), 1, WIDTH) > 0.08).to(active.dtype) / 0.92
+            active = active * ((torch.rand(len(state), 1, WIDTH) > 0.1) / 0.9).to(active.dtype)
         return active
 
 
-def _neighbours(rows: Tensor, count: int, step: int, stride: int = 1) -> Tensor:
-    reach, frames = step * (count // 2), rows.shape[1]
-    edges = rows[:, :1].expand(-1, reach, -1), rows[:, -1:].expand(-1, reach, -1)
-    padded = torch.cat([edges[0], rows, edges[1]], 1)
-    return torch.cat([padded[:, i * step : i * step + frames : stride] for i in range(count)], 2)
+def _over_time(layer: nn.Linear, rows: Tensor, step: int, stride: int = 1) -> Tensor:
+    """The layer on each row beside its neighbours. As a 2-D convolution it needs no copies."""
+    kernel = layer.weight.view(WIDTH, 1, -1, rows.shape[2]).permute(0, 3, 1, 2)
+    reach = step * (kernel.shape[3] // 2)
+    image = rows[:, None].permute(0, 3, 1, 2)
+    result = functional.conv2d(image, kernel, layer.bias, (1, stride), (0, reach), (1, step))
+    return result.permute(0, 2, 3, 1).squeeze(1)
 
 
 def fit(model: Model, batches: Iterable[Batch], steps: int) -> None:
@@ -93,5 +105,5 @@ def fit(model: Model, batches: Iterable[Batch], steps: int) -> None:
             optimiser.step()
             schedule.step()
         losses.append(loss.item())
-        if step % 1000 == 0:
-            print(f"step {step} of {steps}: loss {np.mean(losses[-1000:]):.3f}", file=sys.stderr)
+        if step % 500 == 0:
+            print(f"step {step} of {steps}: loss {np.mean(losses[-500:]):.3f}", file=sys.stderr)

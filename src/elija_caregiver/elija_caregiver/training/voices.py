@@ -16,8 +16,10 @@ from elija_caregiver.ear import Ear
 from elija_caregiver.espeak import Espeak, Manner
 from elija_caregiver.languages import ENGLISH, LANGUAGES, Language, table
 from elija_caregiver.mouth import espeak_names
-from elija_caregiver.phones import FRICATIVES, STOPS, VOWELS, Word, mismatch
+from elija_caregiver.phones import FRICATIVES, STOPS, VOICELESS, VOWELS, Word, mismatch
 from elija_caregiver.piper import Piper
+from elija_caregiver.training.resonators import STEP_S, sound_of
+from elija_caregiver.training.rules import tracks_of
 from elija_core.sound import Sound
 
 MAN, WOMAN = 0.85, 1.0
@@ -53,6 +55,8 @@ class Voice:
     sets_pitch: bool
     words: int
     speak: Speak
+    varied: bool = False
+    """It is a new speaker in every word, so the vocoder would add nothing."""
 
 
 def _read(path: Path) -> Sound:
@@ -157,6 +161,20 @@ def _espeak(
         yield Take(sound, np.maximum.accumulate(edges_s).tolist())
 
 
+def _by_rule(
+    language: Language, orders: Sequence[Order], rng: np.random.Generator
+) -> Iterator[Take]:
+    for order in orders:
+        seconds = list(_durations(order, rng))
+        for i, phone in enumerate(order.word.phones):
+            seconds[i] *= 1.25 if phone in STOPS & VOICELESS else 1
+            seconds[i] *= rng.uniform(0.8, 1.6) if phone in VOWELS else 1
+        if order.word.phones[-1] not in VOWELS | STOPS:
+            seconds[-1] *= rng.uniform(1, 2)
+        tracks, edges_s = tracks_of(order.word, seconds, language, rng)
+        yield Take(sound_of(tracks, order.pitch_hz, rng), (edges_s + STEP_S).tolist())
+
+
 def _piper(
     name: str, ear: Ear, orders: Sequence[Order], rng: np.random.Generator
 ) -> Iterator[Take | None]:
@@ -218,6 +236,12 @@ def timed_voices() -> Iterator[Voice]:
         ):
             speak = partial(_espeak, language, variants)
             yield Voice(name, language, frozenset(language.phones), formants, False, 250, speak)
+
+
+def rule_voices() -> Iterator[Voice]:
+    for code, language in LANGUAGES.items():
+        speak, words = partial(_by_rule, language), 8000 if code == "en" else 2000
+        yield Voice("rules", language, frozenset(language.phones), WOMAN, True, words, speak, True)
 
 
 def neural_voices(ear: Ear) -> Iterator[Voice]:
