@@ -23,6 +23,8 @@ from elija_executive.units.frames import Speech, hear
 from elija_executive.units.inventory import Inventory
 from elija_executive.units.prototypes import Prototypes
 
+_PATIENCE = 6
+"""Elija stops practising a word once she has let this many of its sayings pass in silence."""
 P = dict(good=1.5, batch=4)
 
 
@@ -71,26 +73,30 @@ class Practise(Step[PractiseSettings]):
         return drafter.action(drafter.first).pattern
 
     def _learn(self, asked: Turn) -> None:
+        """If she accepts no try, the word is the first, in which Elija had most faith."""
         self.report(len(self.mind.words) - 1, 0)
         drafter, random = self._drafter(asked.heard), self.random(asked.index)
         drafts = self._practised(drafter, random)
-        while len(drafts) < MOST_TRIES:
-            drafts.append(drafter.varied(drafts[0], random))
-        tries = self._distinct([drafter.action(draft) for draft in drafts])
-        verdicts = self._offer(tries[:MOST_TRIES], asked.object_id)
+        drafts += [drafter.varied(drafts[0], random) for _ in range(MOST_TRIES + 1 - len(drafts))]
+        tries = _distinct([drafter.action(draft) for draft in drafts])[:MOST_TRIES]
+        verdicts = self._offer(tries, asked.object_id)
         accepted = verdicts[-1].signal == Signal.ACCEPT
-        word = Word(asked.object_id, asked.index, verdicts[-accepted].action, accepted)
+        final = verdicts[-1] if accepted else verdicts[0]
+        word = replace(self.mind.words[asked.object_id], action=final.action, accepted=accepted)
         self._taken.clear()
         self.commit({"verdicts": self._tallied(verdicts)}, words=[word])
 
     def _practised(self, drafter: Drafter, random: np.random.Generator) -> list[Draft]:
         """Say the best draft again beside a few variations of it, until her echo is her word."""
         drafts, left, batch = [drafter.first], self.settings.echoes, [drafter.first] * 2
-        while batch := batch[:left]:
+        unanswered = 0
+        while unanswered < _PATIENCE and (batch := batch[:left]):
             self.conversation.rehearse([drafter.action(draft) for draft in dict.fromkeys(batch)])
             for draft in batch:
                 self.report(len(self.mind.words) - 1, 0)
-                drafter.note_echo(draft, self._echo(drafter.action(draft)))
+                echo = self._echo(drafter.action(draft))
+                drafter.note_echo(draft, echo)
+                unanswered = 0 if echo else unanswered + 1
             left -= len(batch)
             drafts.sort(key=attrgetter("cost"))
             best = drafts[0]
@@ -112,6 +118,7 @@ class Practise(Step[PractiseSettings]):
     def _offer(self, tries: list[Action], object_id: str) -> list[Turn]:
         """The turns in which she judged a try, until she accepts one or moves on."""
         verdicts: list[Turn] = []
+        self.conversation.rehearse(tries)
         while tries and len(verdicts) < self.settings.tries:
             if not (turn := self._recalled(TurnKind.TRY)):
                 numbered = [replace(t, id=self.mind.next_action + n) for n, t in enumerate(tries)]
@@ -120,16 +127,24 @@ class Practise(Step[PractiseSettings]):
             verdicts.append(turn)
             if turn.signal not in (Signal.REJECT, Signal.AGAIN):
                 break
-            tries = self._distinct([self.mind.actions[turn.action], *tries])[1:]
+            if turn.signal == Signal.AGAIN and len(verdicts) < self.settings.tries:
+                tries = self._heard_again(object_id) + tries
+            judged = _distinct([self.mind.actions[each.action] for each in verdicts])
+            tries = _distinct(judged + tries)[len(judged) :]
         return verdicts
+
+    def _heard_again(self, object_id: str) -> list[Action]:
+        """A fresh first draft, if she does say the word again."""
+        if not (turn := self._recalled(TurnKind.ASK)):
+            turn = self.conversation.ask(object_id)
+            self.commit(turns=[turn])
+        if turn.object_id != object_id or not len(turn.heard.samples):
+            return []
+        drafter = self._drafter(turn.heard)
+        return [drafter.action(drafter.first)]
 
     def _recalled(self, kind: TurnKind) -> Turn | None:
         return self._taken.popleft() if self._taken and self._taken[0].kind == kind else None
-
-    @staticmethod
-    def _distinct(actions: Sequence[Action]) -> list[Action]:
-        keys = [a.pattern.targets.tobytes() + a.pattern.durations_s.tobytes() for a in actions]
-        return [action for at, action in enumerate(actions) if keys.index(keys[at]) == at]
 
     def _tallied(self, verdicts: Sequence[Turn]) -> list[tuple[int, float, float]]:
         """An accepted try confirms each of its units. They share the blame for a rejected one."""
@@ -150,3 +165,8 @@ class Practise(Step[PractiseSettings]):
         if self.progress is None:
             raise ValueError("Elija has not finished babbling; run `elija learn` to go on")
         return Prototypes.from_note(self.mind.note("prototypes"))
+
+
+def _distinct(actions: Sequence[Action]) -> list[Action]:
+    keys = [a.pattern.targets.tobytes() + a.pattern.durations_s.tobytes() for a in actions]
+    return [action for at, action in enumerate(actions) if keys.index(keys[at]) == at]
