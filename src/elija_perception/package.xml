@@ -12,6 +12,7 @@
   <depend>elija_core</depend>
   <exec_depend>elija_ros</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
+  <exec_depend>python3-scipy</exec_depend>
   <exec_depend>python3-pydantic</exec_depend>
 
   <export>
