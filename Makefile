@@ -5,6 +5,8 @@ PIP := $(VENV)/bin/pip install --quiet
 
 RUN_PACKAGES := build-essential cmake ninja-build python3-dev python3-venv espeak-ng libportaudio2
 TEST_PACKAGES := chromium fonts-dejavu-core iproute2 libasound2-plugins pulseaudio pulseaudio-utils
+# To run the synthesiser's Arm build on a PC.
+TEST_PACKAGES += $(if $(filter x86_64,$(shell uname -m)),g++-aarch64-linux-gnu qemu-user)
 TORCH := torch==2.13.0
 
 # What the build compiles. Python files are used where they lie.

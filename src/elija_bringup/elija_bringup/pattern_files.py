@@ -48,7 +48,7 @@ def _target(row: Any, where: str) -> list[float]:
             f"{where}: expected {PAPER_PARAMETERS} or {len(_SPACE.names)} values"
             f" with commas between them, and got {count}"
         )
-    return [_number(value, where) for value in row]
+    return [parse_number(value, where) for value in row]
 
 
 def _one_each(values: Any, targets: int, where: str) -> list[float]:
@@ -56,10 +56,10 @@ def _one_each(values: Any, targets: int, where: str) -> list[float]:
         values = [values] * targets
     if len(values) != targets:
         raise ValueError(f"{where}: expected one value or {targets}, and got {len(values)}")
-    return [_number(value, where) for value in values]
+    return [parse_number(value, where) for value in values]
 
 
-def _number(value: Any, where: str) -> float:
+def parse_number(value: Any, where: str) -> float:
     try:
         number = float(str(value).replace("\N{MINUS SIGN}", "-"))
     except ValueError:

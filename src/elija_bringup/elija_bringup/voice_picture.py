@@ -9,7 +9,7 @@ from elija_synth.core import TractShape
 from elija_synth.formants import Response
 
 _INK, _AIR = "#1f4e79", "#d6e6f4"
-_TOP_HZ = 7000
+_TOP_HZ = 6000
 _RANGE_DB = 60
 
 
@@ -42,7 +42,7 @@ def _formants(axes: Axes, response: Response) -> None:
     axes.plot(decibels[:_TOP_HZ], color=_INK)
     for hz in response.formants_hz:
         peak = hz, decibels[int(hz)]
-        axes.annotate(f"{hz:.0f}", peak, (0, 3), textcoords="offset points", ha="center")
+        axes.annotate(f"{hz:.0f}", peak, (0, 3), textcoords="offset points", ha="center", size=8)
     axes.margins(y=0.12)
     axes.set(title="Formants", xlabel="Hz", ylabel="gain, dB")
 
@@ -53,7 +53,12 @@ def _spectrogram(axes: Axes, sound: Sound) -> None:
     dither = 1e-7 * np.random.default_rng(0).standard_normal(len(sound.samples) - 1)
     emphasised = sound.samples[1:] - 0.9 * sound.samples[:-1] + dither
     power, *_, image = axes.specgram(
-        emphasised, window, sound.rate_hz, noverlap=window * 3 // 4, pad_to=256, cmap="gray_r"
+        emphasised,
+        NFFT=window,
+        Fs=sound.rate_hz,
+        noverlap=window * 3 // 4,
+        pad_to=256,
+        cmap="gray_r",
     )
     loudest = 10 * np.log10(power.max())
     image.set_clim(loudest - _RANGE_DB, loudest)

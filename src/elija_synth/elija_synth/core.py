@@ -105,7 +105,7 @@ class MaedaSynthesiser:
         return contours
 
     def _position(self, posture: ArrayLike) -> Floats:
-        pattern = MotorPattern.of([posture], 1)
+        pattern = MotorPattern.of(np.asarray(posture)[None], 1)
         check_patterns([pattern], self._space.names)
         position: Floats = self._score([pattern]).positions[0]
         return position

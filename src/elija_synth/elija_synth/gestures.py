@@ -104,7 +104,8 @@ def _early_release(score: Score, g: Gestures) -> Floats:
     aspirated = g.stop & g.voiceless & ~score.before(g.fricative & g.voiceless)
     aspirated &= ~score.after(g.obstructed)
     share = np.where(score.is_first, 0.55, 0.35)
-    return np.minimum(share * score.duration_ms, 50) * aspirated
+    early: Floats = np.minimum(share * score.duration_ms, 50) * aspirated
+    return early
 
 
 def _move_closers(score: Score, g: Gestures) -> None:

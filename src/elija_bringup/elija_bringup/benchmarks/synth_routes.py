@@ -18,7 +18,7 @@ def rows() -> Iterator[Row]:
     yield _command(synth)
 
     from elija_bringup.graph.supervisor import Graph
-    from elija_ros.services import proxy
+    from elija_ros.proxies import proxy
 
     with Graph({"synth": read_graph()["synth"]}, {"synth": {"threads": 1}}) as graph:
         service = proxy(graph.node, Synthesiser)

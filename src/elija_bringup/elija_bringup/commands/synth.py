@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 from elija_bringup.extras import require
-from elija_bringup.pattern_files import parse_posture, read_pattern
+from elija_bringup.pattern_files import parse_number, parse_posture, read_pattern
 from elija_bringup.settings import validated
 from elija_core.audio_files import write_sound
 from elija_core.motor import MotorPattern
@@ -65,7 +65,7 @@ def run(args: argparse.Namespace) -> None:
 
 def _pattern(args: argparse.Namespace) -> MotorPattern:
     if args.params is not None:
-        seconds = _HELD_S if args.seconds is None else args.seconds
+        seconds = _HELD_S if args.seconds is None else parse_number(args.seconds, "--seconds")
         return MotorPattern.of(parse_posture(args.params), seconds)
     if args.seconds is not None:
         raise ValueError("--seconds goes with --params; a pattern file has its own durations")
