@@ -23,6 +23,7 @@ from elija_core.lesson import Stage
 from elija_evaluation.contracts.peers import same
 from elija_memory.core import MemorySettings, SqliteMemory
 from elija_ros import topics
+from elija_ros.lessons import LessonClient
 
 
 def remembered(folder):
@@ -150,25 +151,27 @@ def test_the_executive_may_start_first_and_a_lesson_may_be_cancelled(learnt, tmp
     statuses, states = [], []
 
     def prepare(node):
-        node.loop.patience_s = 120
+        node.loop.patience_s = 60
+        node.rival = LessonClient(node)
         node.loop.subscribe(DiagnosticArray, "/diagnostics", on_diagnostics, 10)
 
     def on_diagnostics(array):
         statuses.append(array.status[0].message)
-        if statuses[-1].startswith("waiting for synth") and not late.children:
-            first.enter_context(late)
+        if statuses[-1].startswith("waiting for synth") and others:
+            graph.nodes |= others
+            while others:
+                graph.start_node(others.popitem()[0])
 
     def on_state(state):
         if state.stage != Stage.IDLE and not states:
             states.append(state)
             with pytest.raises(RuntimeError, match="already in a lesson"):
-                late.lessons.learn(print)
-            first.lessons.cancel()
+                graph.node.rival.learn(print)
+            graph.lessons.cancel()
 
-    with Graph(executive, settings, prepare=prepare) as first:
-        late = Graph(others, settings, domain=first.domain, namespace=first.namespace)
+    with Graph(executive, settings, prepare=prepare) as graph:
         for _ in range(2):
             with pytest.raises(RuntimeError, match="the lesson was cancelled"):
-                first.learn(on_state)
+                graph.learn(on_state)
             assert states.pop().stage == Stage.DISCOVER
     assert "waiting for synth, perception, reward, memory, a microphone" in statuses

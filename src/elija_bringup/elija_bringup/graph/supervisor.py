@@ -45,7 +45,7 @@ class Graph(ExitStack):
     ) -> None:
         """``log`` gets what nodes print. ``prepare`` adds topics to `node` before it joins."""
         super().__init__()
-        self._specs, self._settings = nodes, settings
+        self.nodes, self._settings = dict(nodes), settings
         self._log, self._prepare = log, prepare
         self._ros_environment = ros_environment(network)
         self.domain = shared_domain() if domain is None else domain
@@ -65,7 +65,7 @@ class Graph(ExitStack):
 
     def start_node(self, name: str) -> None:
         """Start a node, or start afresh one that has ended."""
-        spec = self._specs[name]
+        spec = self.nodes[name]
         settings = self._settings.get(name, {})
         file = commands.write_parameters(self._folder / f"{name}.yaml", spec, settings)
         self.children[name] = Child(
@@ -81,7 +81,7 @@ class Graph(ExitStack):
     def wait_until_ready(self) -> None:
         """Wait until what any of Elija's own nodes sends will reach the others."""
         presence = self.node.presence
-        ours = [name for name, spec in self._specs.items() if "/" not in spec.executable]
+        ours = [name for name, spec in self.nodes.items() if "/" not in spec.executable]
         self.wait(lambda: all(map(presence.has_heard, ours)) and not presence.strangers(), 0.05)
 
     def learn(self, report: Callable[[State], None]) -> None:
@@ -115,7 +115,7 @@ class Graph(ExitStack):
         self.node.loop.interrupters.append(self._check_children)
         self.enter_context(self.node.running())
         self.callback(lambda: stop_all(self.children.values()))
-        for name in self._specs:
+        for name in self.nodes:
             self.start_node(name)
 
     def _check_children(self) -> None:
