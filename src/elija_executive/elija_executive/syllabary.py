@@ -40,6 +40,8 @@ class Syllabary:
         mind.perception.remember(
             [Template(at, sounds[at], tie.category) for at, tie in enumerate(ties)], replace=True
         )
+        if sounds:  # Perception indexes them at its first parse, which she should not wait for.
+            mind.perception.parse(sounds[0], 1)
         self._alike = Counter((tie.action, tie.category) for tie in ties)
         heard_in = {turn for turn, _ in mind.associations}
         self._sayings = Counter(tie.action for tie in ties) + Counter(

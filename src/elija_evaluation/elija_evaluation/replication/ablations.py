@@ -51,7 +51,8 @@ def _closed(finds: Finds) -> float:
 
 def _voicing(finds: Finds) -> float:
     """A whisper has no voice to turn up, so it is left out."""
-    return float(np.median(finds.voicing[finds.voicing > _VOICED]))
+    voiced = finds.voicing[finds.voicing > _VOICED]
+    return float(np.median(voiced)) if len(voiced) else -1.0
 
 
 def _gap(points: Floats) -> float:

@@ -61,6 +61,7 @@ class Imitate(Step[ImitateSettings]):
         unaccepted = [word.object_id for word in self.mind.words.values() if not word.accepted]
         lesson = _Lesson(**self.progress or {"owed": unaccepted if self.settings.revisit else []})
         readings: dict[int, list[Reading]] = {}
+        self._syllabary = Syllabary(self.mind)
         while lesson.object_id or lesson.begun != self.settings.words:
             self.report(len(self.mind.words), 0)
             if lesson.listening:
