@@ -44,7 +44,6 @@ postures:
 words:
   baby: b 80 e 120 iy 60 b 80 iy 200
   banana: b 70 ax 70 n 80 ae 170 n 70 ax 170
-  bee: b 80 iy 300
   boat: b 80 o 140 uw 80 t 110
   bread: b 80 r 70 eh 200 d 90
   car: k 110 aa 190 r 150
@@ -71,4 +70,5 @@ words:
   train: t 110 r 70 e 140 iy 80 n 140
   window: w 90 ih 90 n 70 d 50 o 150 uw 90
   worm: w 100 r 230 m 150
+  yawn: y 90 ao 240 n 150
   yellow: y 90 eh 110 l 80 o 150 uw 90
