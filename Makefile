@@ -22,7 +22,7 @@ elif [ -n "$$missing" ]; then echo "Installing" $$missing >&2; \
 fi
 endef
 
-.PHONY: help setup demo test lint run-packages test-packages
+.PHONY: help setup demo test lint requirements run-packages test-packages
 
 help:
 	@echo "make demo    learn a few words, and say where the report is"
@@ -44,6 +44,11 @@ lint: $(VENV)/.dev
 	$(VENV)/bin/ruff format --check
 	$(VENV)/bin/mypy
 	$(VENV)/bin/lint-imports
+
+# What pip must add to a robot's own ROS 2.
+requirements:
+	@$(PYTHON) -c 'import tomllib; needs = tomllib.load(open("pyproject.toml", "rb"))["project"]["dependencies"]; \
+	  print("pybind11>=2.12", *(each for each in needs if not each.startswith("ros-")), sep="\n")'
 
 run-packages:
 	$(call install_packages,$(RUN_PACKAGES))

@@ -1,6 +1,5 @@
 """The contract suite, on Elija's own nodes, on the examples and on a faulty one."""
 
-import os
 from pathlib import Path
 
 import pytest
@@ -30,7 +29,6 @@ def test_only_the_faulty_node_breaks_a_clause(binding, tmp_path, monkeypatch, ca
     (tmp_path / "faulty.py").write_text(FAULTY)
     (tmp_path / "graph.yaml").write_text("nodes:\n  synth: {core: 'faulty:Wavering'}")
     monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
     options = ["--graph", str(tmp_path / "graph.yaml"), *binding]
     assert main(["check", "synth", "memory", *options]) == 1
     out, error = capsys.readouterr()

@@ -156,6 +156,14 @@ def test_two_graphs_do_not_hear_each_other(tmp_path, share_a_domain):
         assert [note.key for note in second.node.memory.recall().notes] == ["b"]
 
 
+def test_a_second_node_of_one_name_is_refused(graph):
+    with (
+        Graph(only("synth"), {}, domain=graph.domain, namespace=graph.namespace) as second,
+        pytest.raises(RuntimeError, match="synth is already running; give another namespace"),
+    ):
+        second.wait()
+
+
 def test_an_unawaited_call_raises_its_error_at_the_next_wait(graph):
     memory = Proxy(graph.node, Memory, unawaited="commit")
     memory.commit(Change(notes=(Note("kept", "1"),)))

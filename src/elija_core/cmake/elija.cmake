@@ -4,7 +4,10 @@
 # The kernels pick their vector width at run time, so there is no -march.
 function(elija_kernel package name destination)
   find_package(Python3 REQUIRED COMPONENTS Interpreter Development.Module)
-  find_package(pybind11 CONFIG REQUIRED)
+  # NumPy 2 needs a newer pybind11 than some systems have, so pip's comes first.
+  execute_process(COMMAND ${Python3_EXECUTABLE} -m pybind11 --cmakedir
+    OUTPUT_VARIABLE from_pip OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+  find_package(pybind11 2.12 CONFIG REQUIRED HINTS ${from_pip})
   file(GLOB sources CONFIGURE_DEPENDS ${package}/cpp/*.cpp)
   pybind11_add_module(${name} NO_EXTRAS ${sources})
   target_include_directories(${name} PRIVATE

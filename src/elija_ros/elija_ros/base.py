@@ -24,7 +24,7 @@ from elija_ros.health import Health
 from elija_ros.loop import Loop
 from elija_ros.network import ros_environment
 from elija_ros.outcomes import Restarted, one_line, outcome_of
-from elija_ros.presence import Presence
+from elija_ros.presence import Presence, sole_holder
 from elija_ros.topics import FAULTS, Topic
 
 _STOP_WITHIN_S = 1.2
@@ -40,11 +40,13 @@ class ElijaNode(Node):
     def __init__(self, name: str, *, essential: bool = True, **options: Any) -> None:
         """Unless ``essential``, the node may restart in the middle of a turn."""
         super().__init__(name, automatically_declare_parameters_from_overrides=True, **options)
+        self.resources = ExitStack()
+        """What is entered here is closed when the node stops."""
+        claim = sole_holder(self.context.get_domain_id(), self.get_fully_qualified_name())
+        self.resources.enter_context(claim)
         self.loop = Loop(self, self._on_fault)
         self.presence = Presence(self, self.loop, essential)
         self.health = Health(self)
-        self.resources = ExitStack()
-        """What is entered here is closed when the node stops."""
         self._faults = self.publisher(FAULTS)
         self._given = parameters.given(self)
 

@@ -7,13 +7,33 @@ subscription last. Then, if X has heard Y's announcement, all that Y sends will 
 
 from __future__ import annotations
 
+import errno
+import hashlib
 import secrets
+import socket
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from elija_msgs import msg
 
 from elija_ros.loop import Loop
 from elija_ros.topics import PRESENCE
+
+
+@contextmanager
+def sole_holder(domain: int, name: str) -> Iterator[None]:
+    """Refuse a node's name if this machine has one so named: ROS 2 would let both answer."""
+    with socket.socket(socket.AF_UNIX) as claim:
+        try:
+            if sys.platform == "linux":  # An abstract address, which no crash can leave behind.
+                claim.bind(f"\0elija-{domain}-{hashlib.sha256(name.encode()).hexdigest()}")
+        except OSError as error:
+            if error.errno != errno.EADDRINUSE:
+                raise
+            raise ValueError(f"{name} is already running; give another namespace") from None
+        yield
 
 
 class Presence:

@@ -1,4 +1,4 @@
-"""Giving each graph on a machine a ROS 2 domain, or a namespace in one, to itself."""
+"""Giving each graph on a machine a ROS 2 domain to itself, unless the user has chosen one."""
 
 from __future__ import annotations
 
@@ -15,8 +15,11 @@ _CLAIM_OFFSET = 249
 
 
 @contextmanager
-def private_domain() -> Iterator[int]:
-    """A domain that no other graph has claimed. The claim is a port, so no crash can leave it."""
+def private_domain() -> Iterator[tuple[int, int]]:
+    """A domain that no other graph has, and the claim on it, for the graph's processes to inherit.
+
+    The claim is a port, so it lasts as long as the last of them, however they end.
+    """
     for domain in _PRIVATE:
         with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as claim:
             try:
@@ -25,7 +28,7 @@ def private_domain() -> Iterator[int]:
                 if error.errno != errno.EADDRINUSE:
                     raise
                 continue
-            yield domain
+            yield domain, claim.fileno()
             return
     raise RuntimeError(f"{len(_PRIVATE)} graphs are running already; use --in-process for more")
 

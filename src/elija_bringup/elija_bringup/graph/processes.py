@@ -24,6 +24,7 @@ class Child:
         environment: Mapping[str, str],
         on_line: Callable[[str], None],
         on_exit: Callable[[], None],
+        inherited: Sequence[int] = (),
     ) -> None:
         """Both callbacks run in another thread. The child ends when the calling thread does."""
         prctl, parent = getattr(ctypes.CDLL(None), "prctl", None), os.getpid()
@@ -41,6 +42,7 @@ class Child:
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             errors="replace",
+            pass_fds=inherited,
             start_new_session=True,
             preexec_fn=follow_parent,
         )

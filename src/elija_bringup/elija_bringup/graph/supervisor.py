@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import secrets
+import sys
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
@@ -51,6 +52,7 @@ class Graph(ExitStack):
         self.domain = shared_domain() if domain is None else domain
         unique = "elija" if self.domain is None else f"elija_{secrets.token_hex(4)}"
         self.namespace = commands.checked_namespace(unique if namespace is None else namespace)
+        self._claims: list[int] = []
         self.children: dict[str, Child] = {}
         self.node: ElijaNode
         """This process's own node in the graph."""
@@ -73,9 +75,10 @@ class Graph(ExitStack):
                 *commands.program(name, spec),
                 *commands.ros_arguments(name, spec, self.namespace, file),
             ],
-            self.environment,
+            self.environment | ({} if "/" in spec.executable else _import_path()),
             lambda line: self._log(name, line),
             self.node.loop.wake,
+            self._claims,
         )
 
     def wait_until_ready(self) -> None:
@@ -95,7 +98,8 @@ class Graph(ExitStack):
 
     def _start(self) -> None:
         if self.domain is None:
-            self.domain = self.enter_context(private_domain())
+            self.domain, claim = self.enter_context(private_domain())
+            self._claims.append(claim)
         self._folder = Path(self.enter_context(tempfile.TemporaryDirectory(prefix="elija-")))
         ros = self._ros_environment | {
             "ROS_DOMAIN_ID": str(self.domain),
@@ -122,6 +126,11 @@ class Graph(ExitStack):
         for name, child in self.children.items():
             if child.has_ended:
                 raise RuntimeError(f"the {name} node {child.fate}")
+
+
+def _import_path() -> dict[str, str]:
+    """A core that this process can import, say from a notebook's folder, its node can too."""
+    return {"PYTHONPATH": os.pathsep.join(str(Path(each).resolve()) for each in sys.path)}
 
 
 @contextmanager
