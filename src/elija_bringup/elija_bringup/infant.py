@@ -16,7 +16,7 @@ from elija_bringup.recipes import node_settings
 from elija_bringup.settings import unknown
 from elija_core.audio_files import resample
 from elija_core.lesson import object_id_of
-from elija_core.memory import NO_ACTION, Memory, Word
+from elija_core.memory import NO_ACTION, Change, Memory, Word
 from elija_core.motor import MotorPattern, Synthesiser
 from elija_core.sound import MICROPHONE_RATE_HZ, Sound
 
@@ -31,7 +31,7 @@ class Infant:
         self._cores = Cores(self.recipe.cores, settings)
         self.synth: Synthesiser = self._cores.build("synth")
         self.memory: Memory = self._cores.build("memory")
-        self.record = self.memory.recall()
+        self.record: Change = self.memory.recall()
         """All that it remembers, but for the caregiver's audio."""
         self._patterns = {action.id: action.pattern for action in self.record.actions}
         self._met = {word.object_id: word for word in self.record.words}

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import difflib
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from functools import reduce
-from operator import getitem
 from pathlib import Path
 from typing import Any
 
@@ -96,10 +94,13 @@ def validated(node: str, core: str, values: Mapping[str, Any]) -> Any:
         where = ".".join(map(str, (node, *fault["loc"])))
         if fault["type"] not in {"extra_forbidden", "unexpected_keyword_argument"}:
             reason = fault["msg"].removeprefix("Value error, ")
-            given = f" is {fault['input']!r:.80}" if fault["loc"] else ""
-            raise ValueError(f"{where}{given}: {reason[0].lower()}{reason[1:]}") from error
+            value = f" is {fault['input']!r:.80}" if fault["loc"] else ""
+            raise ValueError(f"{where}{value}: {reason[0].lower()}{reason[1:]}") from error
         *above, key = fault["loc"]
-        known = _keys_beside(reduce(getitem, above, values)) if above else model.model_fields
+        given: Any = values
+        for name in above:
+            given = given[name]
+        known = _keys_beside(given) if above else model.model_fields
         raise ValueError(f"{where}: {unknown('setting', key, known)}") from error
 
 

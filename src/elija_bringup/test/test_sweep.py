@@ -97,6 +97,13 @@ def test_a_bad_file_is_refused_before_any_run(tmp_path, refusal, text, cause):
     assert not (tmp_path / "out").exists()
 
 
+@pytest.mark.parametrize("address", ["foo://127.0.0.1:1", "127.0.0.1", "tcp://127.0.0.1:x"])
+def test_a_malformed_scheduler_address_is_named(tmp_path, refusal, address):
+    (tmp_path / "sweep.yaml").write_text("seeds: 1")
+    options = ["--out", tmp_path / "out", "--scheduler", address]
+    assert "takes tcp://HOST:PORT" in refusal("sweep", tmp_path / "sweep.yaml", *options)
+
+
 def test_intervals_are_students():
     counts = [3, 9, 4, 6]
     runs = [{"f": "a", "words_accepted": n} for n in counts] + [{"f": "b", "words_accepted": 5}]

@@ -4,19 +4,23 @@
 
 from __future__ import annotations
 
+import asyncio
 import logging
-from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import dask.config
 from dask.system import CPU_COUNT
 from distributed import Client, LocalCluster, as_completed
+from distributed.comm.addressing import get_address_host_port
 
 from elija_bringup.folders import Folder, Recipe
 from elija_bringup.sweep.infants import Measures, raise_infant
 
 _LOOPBACK = "127.0.0.1"
+_PATIENCE_S = 10
+_GRACE_S = 0.8
 _LOCAL_CONFIG: dict[str, Any] = {
     # Dask's eager trimming makes every large array a fresh set of page faults.
     "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": None,
@@ -29,21 +33,38 @@ _LOCAL_CONFIG: dict[str, Any] = {
 @contextmanager
 def connected(scheduler: str | None, workers: int | None, runs: int) -> Iterator[Any]:
     """A client of that scheduler or, if there is none, of a new cluster on loopback."""
-    with ExitStack() as stack:
-        address: Any = scheduler
-        if not scheduler:
-            stack.enter_context(dask.config.set(_LOCAL_CONFIG))
-            cluster = LocalCluster(
-                n_workers=min(workers or CPU_COUNT, runs),
-                threads_per_worker=1,
-                host=_LOOPBACK,
-                dashboard_address=None,
-                scheduler_kwargs={"dashboard_address": f"{_LOOPBACK}:0"},
-                memory_limit=None,
-                silence_logs=logging.CRITICAL,
-            )
-            address = stack.enter_context(cluster)
-        yield stack.enter_context(Client(address, set_as_default=False))
+    if scheduler:
+        try:
+            get_address_host_port(scheduler)
+        except (ValueError, NotImplementedError) as error:
+            raise ValueError(f"--scheduler takes tcp://HOST:PORT, not {scheduler!r}") from error
+        with Client(scheduler, timeout=_PATIENCE_S, set_as_default=False) as client:
+            yield client
+        return
+    with (
+        dask.config.set(_LOCAL_CONFIG),
+        LocalCluster(
+            n_workers=min(workers or CPU_COUNT, runs),
+            threads_per_worker=1,
+            host=_LOOPBACK,
+            dashboard_address=None,
+            scheduler_kwargs={"dashboard_address": f"{_LOOPBACK}:0"},
+            memory_limit=None,
+            silence_logs=logging.CRITICAL,
+        ) as cluster,
+        Client(cluster, set_as_default=False) as client,
+    ):
+        try:
+            yield client
+        finally:
+            cluster.sync(_dismiss, list(cluster.workers.values()))
+
+
+async def _dismiss(nannies: Sequence[Any]) -> None:
+    """Dask would wait seconds for a busy worker. A killed one loses no finished turn."""
+    await asyncio.gather(
+        *(each.close(timeout=_GRACE_S) for each in nannies), return_exceptions=True
+    )
 
 
 def raise_infants(
