@@ -34,7 +34,7 @@ def weighed():
         units = [random.choice(list(kind)) for kind in (MARGINS, NUCLEI, MARGINS)]
         heard = [random.choice((NUCLEI | MARGINS)[unit]) for unit in units]
         answers.append(Answer(speech(heard, random), units, "CVC"))
-    return average(answers)
+    return average(answers, dict.fromkeys(NUCLEI | MARGINS, 1.0))
 
 
 def test_a_unit_is_as_strong_as_her_answers_to_it_are_alike(weighed):

@@ -123,7 +123,7 @@ class Explore(Step[ExploreSettings]):
         if not answers:
             self.commit({"round": round_ + 1})
             return
-        prototypes, stretches = average(answers)
+        prototypes, stretches = average(answers, self._inventory.efforts())
         successors = self._successors(prototypes, stretches, round_)
         heirs = {unit: successors[heir] for unit, heir in self._inventory.heirs.items()}
         ends = np.cumsum([len(answer.units) for answer in answers])

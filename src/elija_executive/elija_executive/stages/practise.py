@@ -48,10 +48,12 @@ class Practise(Step[PractiseSettings]):
 
     def run(self) -> None:
         if self.progress is None:
-            _, answers = Inventory(self.mind).answers()
+            inventory = Inventory(self.mind)
+            _, answers = inventory.answers()
             if not answers:
                 raise ValueError("she answered no babble, so Elija has no sounds to make words of")
-            self.commit({"verdicts": []}, notes={"prototypes": average(answers)[0].as_note()})
+            prototypes, _ = average(answers, inventory.efforts())
+            self.commit({"verdicts": []}, notes={"prototypes": prototypes.as_note()})
         if "asked" in self.progress:
             turns = self.mind.turns[self.progress["asked"] :]
             sounds = self.mind.memory.sounds(tuple(turn.index for turn in turns))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -43,7 +43,9 @@ class Stretches:
     """From 0 to 1: whether no other prototype is much nearer than its own."""
 
 
-def average(answers: Sequence[Answer]) -> tuple[Prototypes, Stretches]:
+def average(
+    answers: Sequence[Answer], efforts: Mapping[int, float]
+) -> tuple[Prototypes, Stretches]:
     """The first passes pool all units of a shape, so that the stretches settle before they part."""
     data = _Answers(answers)
     paths = [_even_path(answer) for answer in answers]
@@ -65,8 +67,9 @@ def average(answers: Sequence[Answer]) -> tuple[Prototypes, Stretches]:
         chains = [np.vstack([quiet, *means[each], quiet]) for each in data.by_answer(data.entries)]
         paths = align(np.split(data.rows @ projection, data.frame_ends[:-1]), chains)
     confirmed, seen = (np.bincount(data.entries, w).astype(np.float32) for w in (agreement, None))
+    effort = np.array([efforts[unit] for unit in data.units.tolist()], np.float32)
     prototypes = Prototypes(
-        projection, quiet, data.units, data.places, means, confirmed, seen - confirmed
+        projection, quiet, data.units, data.places, means, confirmed, seen - confirmed, effort
     )
     return prototypes, Stretches(data.entries, heard, distances, agreement)
 

@@ -14,9 +14,9 @@ from elija_executive.units.echo import differences
 from elija_executive.units.frames import Speech
 from elija_executive.units.parsing import Piece, frame_costs, parse
 from elija_executive.units.prototypes import Prototypes
-from elija_executive.units.syllables import postures_of, strung
+from elija_executive.units.syllables import Place, postures_of, strung
 
-P = {"V": (0.07, 0.32), "G": (0.06, 0.15), "F": (0.09, 0.2), "N": (0.07, 0.16), "C": (0.075, 0.12), "tempo": 1.0,
+P = {"V": (0.07, 0.32), "open": 0.11, "G": (0.06, 0.22), "F": (0.09, 0.2), "N": (0.07, 0.16), "C": (0.075, 0.12), "tempo": 1.0,
      "prior": 0.01, "change": 0.5, "doubt": 2.0, "stray": 0.2, "silence": 25.0}
 
 
@@ -119,5 +119,7 @@ class Drafter:
     def _move(self, piece: Piece) -> Move:
         """The unit takes as long as she did, within what its kind of movement allows."""
         unit = self._mind.actions[int(self._prototypes.units[piece.entry])]
-        seconds = np.clip((piece.end - piece.start) * self._hop_s * P["tempo"], *P[unit.shape])
+        opening = self._prototypes.places[piece.entry] == Place.OPENING
+        least, most = P[unit.shape]
+        seconds = np.clip((piece.end - piece.start) * self._hop_s * P["tempo"], least, min(most, P["open"]) if opening and unit.shape in "GN" and 0 else most)
         return Move(piece, unit, postures_of([unit]), float(seconds))

@@ -5,11 +5,17 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
+
 from elija_core.lesson import TurnKind
 from elija_core.memory import Action, Association
+from elija_core.motor import Role
 from elija_executive.mind import Mind
 from elija_executive.units.averaging import Answer
 from elija_executive.units.frames import Speech, hear
+from elija_executive.units.syllables import NUCLEUS
+
+P = dict(V=0.3)
 
 _MOST_ANSWERS = 6000
 """Older answers are passed over, so that weighing them has a limit to its cost."""
@@ -31,6 +37,16 @@ class Inventory:
 
     def units(self) -> list[Action]:
         return [self._mind.actions[unit] for unit in sorted(set(self.heirs.values()))]
+
+    def efforts(self) -> dict[int, float]:
+        """How far each unit takes the articulators from rest. A nucleus may go as far as it must."""
+        space = self._mind.space
+        costs = np.where(np.equal(space.roles, Role.ARTICULATOR), space.effort, 0)
+        return {
+            unit.id: float(np.abs(unit.pattern.targets[0] - space.rest) @ costs)
+            * (P["V"] if unit.shape == NUCLEUS else 1)
+            for unit in self.units()
+        }
 
     @staticmethod
     def as_notes(heirs: Mapping[int, int]) -> dict[str, Any]:

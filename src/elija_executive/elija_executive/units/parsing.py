@@ -15,20 +15,22 @@ P = dict(entry=60.0, doubt=30.0, odd=40.0)
 _START, _PAUSE = len(Place), len(Place) + 1
 _NEVER = np.inf
 # How odd it is for a place (column) to follow another, the start or a pause (row).
-#    opening between closing first   later
+#    opening between closing first later  first and later at the end
 _FOLLOWS = np.array(
     [
-        [0.3, 0.3, _NEVER, 0, 0.5],
-        [0.6, 0.3, _NEVER, 0.2, 0],
-        [0.3, 0.3, 0.3, 0.6, 0.6],
-        [1, 0, 0, 1, 1],
-        [1, 0, 0, 1, 1],
-        [0, 1, 2, 0, 0.5],
-        [1, 1, 1, 1, 1],
+        [0.3, 0.3, _NEVER, 0, 0.5, 0, 0.5],
+        [0.6, 0.3, _NEVER, 0.2, 0, 0.2, 0],
+        [0.3, 0.3, 0.3, 0.6, 0.6, 0.6, 0.6],
+        [1, 0, 0, 1, 1, 1, 1],
+        [1, 0, 0, 1, 1, 1, 1],
+        [2, 1, 1, 2, 2, 2, 2],
+        [2, 1, 1, 2, 2, 2, 2],
+        [0, 1, 2, 0, 0.5, 0, 0.5],
+        [1, 1, 1, 1, 1, 1, 1],
     ],
     np.float32,
 )
-_ENDS = np.array([2, 1, 0, 0, 0], np.float32)
+_ENDS = np.array([2, 1, 0, 0.5, 0.5, 0, 0], np.float32)
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,7 @@ def frame_costs(prototypes: Prototypes, features: Floats) -> Floats:
 
 def parse(prototypes: Prototypes, costs: Floats) -> tuple[list[Piece], float]:
     """The cheapest row of at least one prototype, and its cost. Doubtful ones cost more."""
-    entering = P["entry"] - P["doubt"] * np.log(prototypes.strengths)
+    entering = P["entry"] + P["doubt"] * prototypes.misgivings
     members = np.where(prototypes.places == np.arange(len(Place))[:, None], 0, np.inf)
     follows, entries = P["odd"] * _FOLLOWS[:, prototypes.places], np.arange(len(entering))
     total = np.full(costs.shape[1:], np.inf)

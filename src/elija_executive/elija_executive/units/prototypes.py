@@ -11,6 +11,8 @@ import numpy as np
 from elija_core.sound import Floats, Ints
 from elija_executive.units.frames import Speech
 
+P = dict(effort=0.15)
+
 
 @dataclass(frozen=True, eq=False)
 class Prototypes:
@@ -27,11 +29,23 @@ class Prototypes:
     confirmed: Floats
     """The evidence that the unit draws this answer from her, counted in answers."""
     refuted: Floats
+    efforts: Floats
 
     @property
     def strengths(self) -> Floats:
         """The posterior mean of the chance of that answer, from a uniform prior."""
         return (self.confirmed + 1) / (self.confirmed + self.refuted + 2)
+
+    @property
+    def misgivings(self) -> Floats:
+        """What speaks against each, in nats: unsure answers, here and elsewhere, and effort.
+
+        Of two units that she answers alike, the plainer is the likelier to be right for others.
+        """
+        kin = np.unique(self.units, return_inverse=True)[1]
+        confirmed, refuted = np.bincount(kin, self.confirmed), np.bincount(kin, self.refuted)
+        anywhere = ((confirmed + 1) / (confirmed + refuted + 2))[kin]
+        return np.asarray(P["effort"] * self.efforts - np.log(self.strengths * anywhere) / 2)
 
     def after(self, verdicts: Iterable[tuple[int, float, float]]) -> Prototypes:
         """With more evidence for and against some units, in all their places."""

@@ -27,7 +27,7 @@ def heirs(
         return {unit: unit for unit in units}
     distances = stretches.distances[rows]
     costs = distances - distances.min(axis=1, keepdims=True)
-    costs -= P["doubt"] * np.log(prototypes.strengths)
+    costs += P["doubt"] * prototypes.misgivings
     by_unit = np.array([costs[:, prototypes.units == unit].min(axis=1) for unit in answered])
     by_unit = by_unit.clip(max=P["cap"])
     best = np.full(by_unit.shape[1], P["cap"], np.float32)

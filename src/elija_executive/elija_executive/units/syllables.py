@@ -29,6 +29,8 @@ class Place(IntEnum):
     """After the last nucleus."""
     FIRST_NUCLEUS = 3
     LATER_NUCLEUS = 4
+    FIRST_NUCLEUS_AT_END = 5
+    LATER_NUCLEUS_AT_END = 6
 
 
 def places(shape: str) -> list[Place]:
@@ -36,7 +38,7 @@ def places(shape: str) -> list[Place]:
     for at, letter in enumerate(shape):
         before, after = NUCLEUS in shape[:at], NUCLEUS in shape[at + 1 :]
         if letter == NUCLEUS:
-            found.append(Place.LATER_NUCLEUS if before else Place.FIRST_NUCLEUS)
+            found.append(Place(Place.FIRST_NUCLEUS + before + 2 * (at == len(shape) - 1)))
         else:
             found.append((Place.BETWEEN if after else Place.CLOSING) if before else Place.OPENING)
     return found
