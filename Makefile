@@ -22,12 +22,13 @@ elif [ -n "$$missing" ]; then echo "Installing" $$missing >&2; \
 fi
 endef
 
-.PHONY: help setup demo test lint requirements run-packages test-packages
+.PHONY: help setup demo test sanitize lint requirements run-packages test-packages
 
 help:
 	@echo "make demo    learn a few words, and say where the report is"
 	@echo "make setup   install $(VENV)/bin/elija with every extra"
 	@echo "make test    run the tests"
+	@echo "make sanitize  test the C++ under ASan and UBSan"
 	@echo "make lint    run ruff, mypy and import-linter"
 
 setup: $(VENV)/.dev
@@ -38,6 +39,20 @@ demo: $(VENV)/.built
 
 test: $(VENV)/.dev | test-packages
 	$(VENV)/bin/pytest
+
+# A build of its own, at each vector width. With -S, Python does not find the editable install.
+SANITIZED := $(CURDIR)/build/sanitized
+SANITIZERS := -g1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS
+sanitize: $(VENV)/.dev
+	$(PIP) --no-deps --upgrade --target $(SANITIZED) . -C install.strip=false \
+	  -C cmake.define.ELIJA_ROS=OFF -C 'cmake.define.CMAKE_CXX_FLAGS=$(SANITIZERS)'
+	for lanes in 4 8 16; do \
+	  PYTHONPATH=$(SANITIZED):$$(echo $(abspath $(VENV))/lib/python3*/site-packages) \
+	  LD_PRELOAD="$$($(CXX) -print-file-name=libasan.so) $$($(CXX) -print-file-name=libstdc++.so)" \
+	  ASAN_OPTIONS=detect_leaks=0 ELIJA_MAX_LANES=$$lanes \
+	  $(VENV)/bin/python -S -m pytest --capture=sys -k 'not test_arm and not vector_width' \
+	    src/elija_synth src/elija_perception || exit; \
+	done
 
 lint: $(VENV)/.dev
 	$(VENV)/bin/ruff check
