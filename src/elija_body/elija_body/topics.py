@@ -72,7 +72,7 @@ def follow_voice(node: ElijaNode, callback: Callable[[Sound, int], None]) -> Non
     def on_message(message: Any) -> None:
         nonlocal rate_hz
         if isinstance(message, AudioInfo):
-            rate_hz = message.sample_rate
+            rate_hz = topics.rate_of(message)
         else:
             waiting.append(message)
         while rate_hz and waiting:

@@ -37,7 +37,7 @@ class AudioSettings(Settings):
     """Part of its name, as `elija doctor` lists it. Empty is the system's default."""
     channels: int | None = Field(None, ge=1, le=64)
     """How many channels to record. By default, all of a sound card's and one of a server's."""
-    buffer_s: float = Field(0.05, ge=0.01, le=0.5)
+    buffer_s: float = Field(0.04, ge=0.01, le=0.5)
     """The sound that waits in the loudspeaker's buffer. Raise it if Elija's voice crackles."""
 
 

@@ -22,6 +22,8 @@ _REVERBERATION = 60 * _HOP
 _LEAST_CONTRAST = 6.5
 """How far a peak of the correlation must stand above its surroundings, in their RMS."""
 _MOST_ECHOES = 4
+_LEAST_OVERLAP = 15 * _HOP
+_FADE = np.hanning(6 * _HOP)[: 3 * _HOP].astype(np.float32)
 _ONSET_RISE = 4.0
 """A band's power grows this much within 20 ms when she speaks, and never as an echo dies."""
 _BAND_EDGES = np.array([2, 18, 34, 52, 76, 110])  # In bins of 50 Hz.
@@ -34,15 +36,16 @@ def echo_delay(voice: Floats, heard: Floats, earliest: int = 0) -> int | None:
     This is GCC-PHAT (Knapp and Carter, 1976): every frequency counts alike, so the peak is sharp
     even for a steady pitch.
     """
+    latest = len(heard) - min(len(voice), _LEAST_OVERLAP)
+    if earliest >= latest:
+        return None
     size = 1 << (len(heard) + len(voice)).bit_length()
     own = np.fft.rfft(voice, size)
     cross = np.fft.rfft(heard, size) * own.conj()
     magnitudes = np.abs(own)
     weights = magnitudes / (magnitudes + 0.003 * magnitudes.max() + 1e-12)
     power = np.fft.irfft(cross * weights / (np.abs(cross) + 1e-12), size) ** 2
-    if earliest >= len(heard):
-        return None
-    peak = earliest + int(power[earliest : len(heard)].argmax())
+    peak = earliest + int(power[earliest:latest].argmax())
     around = power.take(np.arange(peak - 10 * _HOP, peak + 10 * _HOP), mode="wrap")
     return peak if power[peak] > _LEAST_CONTRAST**2 * around.mean() else None
 
@@ -99,13 +102,15 @@ class OwnVoice:
 
     def _last_delay(self, voice: Floats) -> int:
         """Each echo that is found is cut out, which lays bare any later and fainter one."""
-        heard, delay = self._held.copy(), 0
+        heard, delay, earliest = self._held.copy(), 0, 0
+        heard[-len(_FADE) :] *= _FADE[::-1]  # A sharp edge would match the voice's own.
         for _ in range(_MOST_ECHOES):
-            later = echo_delay(voice, heard, delay and delay + 5 * _HOP)
+            later = echo_delay(voice, heard, earliest)
             if later is None:
                 break
-            delay = later
-            heard[: delay + len(voice)] = 0
+            delay, earliest, end = later, later + _LEAST_OVERLAP // 2, later + len(voice)
+            heard[:end] = 0
+            heard[end : end + len(_FADE)] *= _FADE[: len(heard[end:])]
         self._delays.append(delay)
         usual = statistics.median_high(self._delays)
         # A sound too faint to be found took as long as the others, give or take a block.

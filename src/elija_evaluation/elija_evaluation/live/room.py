@@ -18,7 +18,7 @@ from elija_core.sound import Floats, Sound
 from elija_evaluation.live.sound_server import SoundServer
 
 _BLOCK = RATE // 100
-_AUDIBLE = 3e-4
+AUDIBLE = 3e-4
 _PAUSE_BLOCKS = 20
 
 
@@ -33,19 +33,13 @@ class Acoustics:
     reverberation_s: float = 0.3
 
 
-@dataclass(frozen=True)
-class Overheard:
-    """One of Elija's utterances, as it left the loudspeaker."""
-
-    start_ns: int
-    sound: Sound
-
-
 class VirtualRoom:
     """Long-lived streams carry everything, since a new stream for each clip loses its ends."""
 
     def __init__(self, server: SoundServer, acoustics: Acoustics) -> None:
-        self.utterances: queue.SimpleQueue[Overheard] = queue.SimpleQueue()
+        self.utterances: queue.SimpleQueue[Sound] = queue.SimpleQueue()
+        self.onsets_ns: list[int] = []
+        """When each utterance began to leave the loudspeaker, by `time.time_ns`."""
         random = np.random.default_rng(0)
         self._noise = _pink(random) * np.float32(10 ** (acoustics.noise_db / 20))
         self._response = _response(random, acoustics.reverberation_s)
@@ -71,20 +65,21 @@ class VirtualRoom:
     def _carry(self) -> None:
         ringing = np.zeros(_BLOCK + len(self._response) - 1, np.float32)
         blocks: list[Floats] = []
-        start_ns = quiet = 0
+        quiet = 0
         with io.BufferedReader(self._speaker) as speaker:
             while len(block := np.frombuffer(speaker.read(4 * _BLOCK), np.float32)) == _BLOCK:
-                audible = np.flatnonzero(np.abs(block) > _AUDIBLE)
+                audible = np.flatnonzero(np.abs(block) > AUDIBLE)
                 if len(audible):
                     ringing += self._echo * np.convolve(block, self._response)
                     if not blocks:
-                        start_ns = time.time_ns() - int(_BLOCK - audible[0]) * 10**9 // RATE
+                        ago_ns = int(_BLOCK - audible[0]) * 10**9 // RATE
+                        self.onsets_ns.append(time.time_ns() - ago_ns)
                 quiet = 0 if len(audible) else quiet + 1
                 if blocks or len(audible):
                     blocks.append(block)
                 if blocks and quiet == _PAUSE_BLOCKS:
                     samples = np.concatenate(blocks[: 4 - _PAUSE_BLOCKS])
-                    self.utterances.put(Overheard(start_ns, Sound(samples, RATE)))
+                    self.utterances.put(Sound(samples, RATE))
                     blocks = []
                 hers = self._hers
                 self._air.write((ringing[:_BLOCK] + (hers.popleft() if hers else 0)).tobytes())

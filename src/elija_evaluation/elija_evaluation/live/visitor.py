@@ -84,7 +84,7 @@ class Visitor:
             with suppress(queue.Empty):
                 heard = self._room.utterances.get(timeout=0.1)
                 if self._room.utterances.empty():
-                    return self._room.as_she_hears(heard.sound)
+                    return self._room.as_she_hears(heard)
             if view["phase"] == "babble" and not self._page.views.empty():
                 break
         return NO_SOUND
