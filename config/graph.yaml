@@ -51,6 +51,9 @@ nodes:
     executable: elija_body.eyes.attention_node
     core: elija_body.eyes.attention:Attention
     setups: [robot, eyes]
+  recorder:
+    executable: elija_bags.node
+    setups: [bag]
   detector:
     executable: elija_body.eyes.detector_node
     core: elija_body.eyes.detector:Detector

@@ -7,6 +7,7 @@
   <license>Apache-2.0</license>
 
   <buildtool_depend>ament_cmake</buildtool_depend>
+  <exec_depend>elija_bags</exec_depend>
   <exec_depend>elija_body</exec_depend>
   <exec_depend>elija_caregiver</exec_depend>
   <depend>elija_core</depend>

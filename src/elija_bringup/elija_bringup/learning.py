@@ -11,6 +11,7 @@ from pathlib import Path
 from elija_bringup import in_process as local
 from elija_bringup.folders import Folder, NodeSettings, Recipe, replace_file
 from elija_bringup.graph.description import NodeSpec, read_graph
+from elija_bringup.graph.recording import recorder
 from elija_bringup.outputs import write_outputs
 from elija_bringup.progress import progress_bars
 from elija_bringup.recipes import check_same_run, choices, node_settings, plan
@@ -35,6 +36,7 @@ def learn(
     graph: Path | str | None = None,
     caregiver: Path | str | Teacher | None = None,
     in_process: bool = False,
+    bag: Path | str | None = None,
     progress: Callable[[State], None] | None = None,
 ) -> Summary:
     """Run or resume the course in the folder ``out``, as `elija learn` does.
@@ -42,7 +44,7 @@ def learn(
     ``settings`` is laid over the preset, as in ``{"synth": {"scale": 0.7}}``. ``progress`` gets
     the executive's states, in place of the bars on stderr. Bad input raises ``ValueError`` or
     ``OSError`` before anything is written. ``caregiver`` is "simulated", "live" or a folder of
-    recordings; a resumed run keeps its last one.
+    recordings; a resumed run keeps its last one. ``bag`` is a new folder to record the lesson in.
     """
     started = time.monotonic()
     folder = Folder(Path(out))
@@ -53,6 +55,10 @@ def learn(
     if not isinstance(teacher, Teacher):
         teacher = teacher_named(teacher, Path(graph) if graph else None, in_process)
     nodes, recipe = planned(folder, earlier, teacher, words, preset, overrides, repertoire, graph)
+    if bag and in_process:
+        raise ValueError("a bag records the ROS 2 graph; leave out --in-process")
+    if bag:
+        nodes["recorder"] = recorder(Path(bag), graph, folder.path)
 
     def course(resolved: NodeSettings) -> None:
         if earlier and not progress:

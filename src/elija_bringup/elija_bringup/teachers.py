@@ -136,7 +136,7 @@ class Person(Teacher):
         objects = folder.objects.resolve()
         words = [*settings["caregiver"]["words"], *_objects_named(folder)]
         console = {"console": {"words": words, "objects": str(objects)}}
-        mind = {name: node for name, node in nodes.items() if name in self._mind}
+        mind = {name: node for name, node in nodes.items() if name in {*self._mind, "recorder"}}
         return mind | self._body, merged(settings | self._settings, console)
 
     def teach(self, nodes: Nodes, settings: NodeSettings, report: Report, folder: Folder) -> None:

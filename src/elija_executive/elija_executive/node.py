@@ -17,6 +17,7 @@ class ExecutiveNode(ElijaNode):
     def __init__(self) -> None:
         super().__init__("executive")
         autostart = self.option("autostart", False, "Run the course without waiting for a goal.")
+        self._recorded = self.option("recorded", False, "Begin only when a recorder is there.")
         self._core_class = self.core_class("elija_executive.core:Executive")
         self._settings = self.settings(self._core_class.Settings)
         self._peers = {
@@ -54,6 +55,7 @@ class ExecutiveNode(ElijaNode):
     def _is_ready(self) -> bool:
         missing = [name for name, peer in self._peers.items() if not peer.is_ready()]
         missing += [] if self._room.has_microphone() else ["a microphone"]
+        missing += ["a recorder"] if self._recorded and not self._room.recorders() else []
         self.health.waiting_for = missing or self.presence.strangers()
         return not self.health.waiting_for
 

@@ -56,9 +56,12 @@ class Loop:
         """Called whenever a wait wakes. One that raises ends the wait."""
 
     def subscribe(
-        self, kind: Any, name: str, callback: Callable[[Any], None], qos: QoSProfile
+        self, kind: Any, name: str, callback: Callable[..., Any], qos: QoSProfile, raw: bool = False
     ) -> Any:
-        made = self._node.create_subscription(kind, name, callback, qos, callback_group=self._group)
+        """With ``raw``, the callback gets a message's bytes, and what is known of its delivery."""
+        made = self._node.create_subscription(
+            kind, name, callback, qos, callback_group=self._group, raw=raw
+        )
         return self._add(self._subscriptions, made)
 
     def service(self, kind: Any, name: str, callback: Callable[[Any, Any], Any]) -> Any:
@@ -142,8 +145,8 @@ class Loop:
 
     def _take_message(self, subscription: Any) -> None:
         try:
-            if taken := subscription.handle.take_message(subscription.msg_type, False):
-                subscription.callback(taken[0])
+            if taken := subscription.handle.take_message(subscription.msg_type, subscription.raw):
+                subscription.callback(*taken[: 1 + subscription.raw])
         except (ValueError, ArithmeticError, LookupError) as error:
             self._on_fault(subscription.topic, error)
 

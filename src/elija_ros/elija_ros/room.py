@@ -39,6 +39,9 @@ class RosRoom:
         self._clock_was_reset = False
         self._holds: dict[str, str] = {}
         self._spoilt = self._undone = False
+        self._readings = node.publisher(topics.READINGS)
+        self._receipts = 0
+        self._recorders = node.subscribe(topics.RECORDED, self._on_receipt)
         node.subscribe(topics.HOLD, self._on_hold)
         node.subscribe(topics.HEARD, self._on_heard)
         node.subscribe(topics.GESTURE, self._on_gesture)
@@ -48,6 +51,9 @@ class RosRoom:
         return bool(
             self._node.count_publishers(self._node.resolve_topic_name(topics.MICROPHONE.name))
         )
+
+    def recorders(self) -> int:
+        return int(self._recorders.get_publisher_count())
 
     def reset(self) -> None:
         """Forget the turn under way, and take the microphone's clock from its next report."""
@@ -59,18 +65,20 @@ class RosRoom:
 
     def begin(self, cue: Cue, pattern: MotorPattern | None) -> float:
         self._node.loop.drain()
+        # A simulated lesson could outrun a recorder, and messages would be dropped.
+        self._node.loop.wait(lambda: not self._stamp_ns or self._receipts >= self.recorders(), 0.5)
         self._node.loop.wait(lambda: self._undone or not any(self._holds.values()))
         self._spoilt = False
         self._check_turn()
         self._reports.clear()
         self._turn, self._gesture, self._fault = cue.turn, None, None
         self._stamp_ns = max(self._node.now_ns(), self._stamp_ns + 1)
-        voiced = pattern is not None
+        voiced, self._receipts = pattern is not None, 0
         self._turns.publish(
             msg.TurnStart(stamp_ns=self._stamp_ns, cue=to_message(cue, msg.Cue), voiced=voiced)
         )
         seconds: float = self.speaker.speak(pattern, self._stamp_ns) if voiced else 0.0
-        return self._now_s + seconds
+        return self._read_clock() + seconds
 
     def gesture(self) -> Gesture:
         self._wait(lambda: self._gesture)
@@ -82,7 +90,7 @@ class RosRoom:
 
     def now(self) -> float:
         self._node.loop.drain()
-        return self._now_s
+        return self._read_clock()
 
     def listen(self, until_s: float) -> Heard:
         if not self._reports:
@@ -99,6 +107,17 @@ class RosRoom:
         self._node.loop.wait(lambda: done() or self._fault or self._spoilt or self._undone)
         if self._fault:
             raise_for(self._fault.outcome, self._fault.node)
+
+    def _read_clock(self) -> float:
+        """In a real room the reading depends on timing, so a replay must be told it."""
+        if self._readings.get_subscription_count():
+            self._readings.publish(
+                msg.Listening(stamp_ns=self._stamp_ns, from_s=self._now_s, until_s=self._now_s)
+            )
+        return self._now_s
+
+    def _on_receipt(self, turn: Any) -> None:
+        self._receipts += turn.stamp_ns == self._stamp_ns
 
     def _check_turn(self) -> None:
         if self._undone:

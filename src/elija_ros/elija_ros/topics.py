@@ -52,6 +52,8 @@ HOLD = Topic("hold", msg.Hold, "A node asks the lesson to wait.", latched=True)
 PLAYBACK = Topic("playback", msg.Playback, "When each utterance reaches the loudspeaker.")
 FAULTS = Topic("faults", msg.Fault, "A node could not use a message of a turn.")
 REWARDS = Topic("rewards", msg.Scores, "Each batch of scores that the reward gives.")
+READINGS = Topic("readings", msg.Listening, "The executive reads the microphone's clock.")
+RECORDED = Topic("recorded", msg.TurnStart, "A recorder's receipt for a turn.", latched=True)
 
 
 def audio_message(sound: Sound, stamp_ns: int) -> Any:

@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from elija_bringup.folders import Folder
+from elija_bringup.graph.recording import announce
 from elija_bringup.learning import learn
 from elija_bringup.settings import parse_assignments, preset_names
 from elija_bringup.word_lists import read_words
@@ -25,6 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--set", action="append", default=[], metavar="NODE.KEY=VALUE", help="change a setting")
     add("--repertoire", type=Path, metavar="DIR", help="start from another run's discovery")
     add("--graph", type=Path, metavar="FILE", help="other nodes than config/graph.yaml's")
+    add("--bag", type=Path, metavar="BAG", help="record the lesson in this new folder")
     add("--in-process", action="store_true", help="run the same cores in one process, without ROS")
 
 
@@ -41,9 +43,12 @@ def run(args: argparse.Namespace) -> None:
         graph=args.graph,
         caregiver=args.caregiver,
         in_process=args.in_process,
+        bag=args.bag,
     )
     print(
         f"The caregiver accepted {summary.words_accepted} of {summary.words_taught} words,"
         f" in {summary.caregiver_seconds / 60:.0f} minutes of her time."
     )
+    if args.bag:
+        announce(args.bag)
     print(f"Report: {Folder(args.out).report.resolve()}")

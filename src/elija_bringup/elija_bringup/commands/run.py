@@ -5,6 +5,7 @@ from pathlib import Path
 
 from elija_bringup.folders import Folder
 from elija_bringup.graph.domains import shared_domain
+from elija_bringup.graph.recording import announce
 from elija_bringup.learning import learn
 from elija_bringup.settings import merged, parse_assignments, preset_names
 from elija_bringup.teachers import Person
@@ -29,6 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--namespace", default="elija", help="the graph's ROS 2 namespace (default: elija)")
     add("--network", action="store_true", help="let other machines join, and hear the microphone")
     add("--set", action="append", default=[], metavar="NODE.KEY=VALUE", help="change a setting")
+    add("--bag", type=Path, metavar="BAG", help="record the lesson in this new folder")
     add("--graph", type=Path, metavar="FILE", help="other nodes, remappings or a joint map")
 
 
@@ -52,6 +54,9 @@ def run(args: argparse.Namespace) -> None:
         repertoire=args.repertoire,
         graph=args.graph,
         caregiver=person,
+        bag=args.bag,
     )
     print(f"Elija has {summary.words_accepted} accepted words.")
+    if args.bag:
+        announce(args.bag)
     print(f"Report: {Folder(args.memory).report.resolve()}")

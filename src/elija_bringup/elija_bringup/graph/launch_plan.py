@@ -11,6 +11,7 @@ from typing import Any
 from elija_bringup.folders import Folder, NodeSettings
 from elija_bringup.graph import commands
 from elija_bringup.graph.description import NodeSpec, read_graph
+from elija_bringup.graph.recording import recorder
 from elija_bringup.learning import begun, planned
 from elija_bringup.recipes import node_settings
 from elija_bringup.settings import merged, unknown
@@ -28,6 +29,7 @@ ARGUMENTS = {
     "graph": ("", "A file laid over config/graph.yaml."),
     "cores": ("", "Cores to swap in, as `synth=module:Class`, with commas between."),
     "remappings": ("", "Names to change in every node, as `from:=to`, with commas between."),
+    "bag": ("", "A new folder to record the lesson in, as for `elija learn --bag`."),
     "autostart": ("true", "Run the course at once, and not on a goal to `executive/learn`."),
     "respawn": ("true", "Restart a node that dies."),
     "network": ("false", "Let other machines join, and so hear the microphone."),
@@ -67,6 +69,9 @@ def plan_launch(setup: str, given: Mapping[str, str], scratch: Path) -> Launch:
     overrides = {name: own for name, own in overrides.items() if own}
     preset = arguments["preset"] or None
     nodes, recipe = planned(folder, earlier, teacher, words, preset, overrides, None, graph)
+    if bag := arguments["bag"]:
+        nodes["recorder"] = recorder(Path(bag), graph, folder.path)
+        only, ros_own["recorder"], ros_own["executive"]["recorded"] = [*only, "recorder"], {}, True
     if "memory" in only:
         with begun(folder, recipe, earlier):
             pass

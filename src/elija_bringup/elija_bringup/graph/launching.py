@@ -42,7 +42,7 @@ def _nodes(context: Any, setup: str) -> list[Any]:
                 remappings=list(node.remappings.items()),
                 additional_env=launch.environment,
                 output="screen",
-                respawn=launch.respawn,
+                respawn=launch.respawn and name != "recorder",  # Its bag would be in the way.
                 respawn_delay=1.0,
             )
         )

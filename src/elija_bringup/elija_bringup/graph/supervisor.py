@@ -6,6 +6,7 @@ import os
 import secrets
 import sys
 import tempfile
+import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -91,6 +92,8 @@ class Graph(ExitStack):
         """Run or resume the course."""
         self.wait_until_ready()
         self.lessons.learn(report)
+        if "recorder" in self.nodes:  # A last message that was dropped is sent again in 0.1 s.
+            time.sleep(0.4)
 
     def wait(self, done: Callable[[], object] = bool, every_s: float | None = None) -> None:
         """Run `node`'s callbacks until ``done()``, or else until Ctrl-C."""
@@ -119,8 +122,10 @@ class Graph(ExitStack):
         self.node.loop.interrupters.append(self._check_children)
         self.enter_context(self.node.running())
         self.callback(lambda: stop_all(self.children.values()))
-        for name in self.nodes:
+        for name in sorted(self.nodes, key=lambda name: name != "recorder"):
             self.start_node(name)
+            if name == "recorder":  # So that it has the microphone's first block.
+                self.wait(lambda: self.node.presence.has_heard("recorder"))
 
     def _check_children(self) -> None:
         for name, child in self.children.items():
