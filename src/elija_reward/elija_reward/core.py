@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import astuple, fields
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Literal
 
 import numpy as np
@@ -54,6 +54,8 @@ class Rewarder:
     ) -> None:
         self._settings = settings
         self._synth = synth
+        # A synthesiser in another process can render one batch while the last is being heard.
+        self._render_each = getattr(synth, "render_each", partial(map, synth.render))
         self._perception = perception
         self._known: defaultdict[str, Habituation] = defaultdict(Habituation)
 
@@ -107,16 +109,17 @@ class Rewarder:
 
     def _perform(self, patterns: Sequence[MotorPattern]) -> tuple[Hearing, Feeling]:
         """Hear and feel each pattern while it is held, leaving out the release that follows."""
-        spectrograms, touches = [], []
-        for start in range(0, len(patterns), self._settings.batch):
-            batch = patterns[start : start + self._settings.batch]
-            sounds = []
-            for pattern, utterance in zip(batch, self._synth.render(batch), strict=True):
+        size, hearings, feelings = self._settings.batch, [], []
+        batches = [patterns[start : start + size] for start in range(0, len(patterns), size)]
+        for batch, utterances in zip(batches, self._render_each(batches), strict=True):
+            sounds, touches = [], []
+            for pattern, utterance in zip(batch, utterances, strict=True):
                 seconds, sound = pattern.seconds, utterance.sound
                 sounds.append(Sound(sound.samples[: round(seconds * sound.rate_hz)], sound.rate_hz))
                 touches.append(utterance.touch[: max(round(seconds * BODY_RATE_HZ), 1)])
-            spectrograms += self._perception.analyse(sounds)
-        return hear(spectrograms, self._settings.crossover_hz), feel(touches)
+            hearings.append(hear(self._perception.analyse(sounds), self._settings.crossover_hz))
+            feelings.append(feel(touches))
+        return Hearing(*_stacked(hearings)), Feeling(*_stacked(feelings))
 
     def _nudged(self, patterns: Sequence[MotorPattern]) -> list[MotorPattern]:
         """The probes of sensitivity: all of the first pattern's, then the second's, and so on."""
@@ -153,6 +156,11 @@ class Rewarder:
         voicing = ((targets[:, space.having(Role.VOICING)] + 1) / 2).sum(axis=1)
         sums = np.add.reduceat(np.column_stack([travel, voicing * seconds, seconds]), firsts)
         return {"articulator_effort": sums[:, 0], "voicing_effort": sums[:, 1] / sums[:, 2]}
+
+
+def _stacked(parts: Sequence[Hearing] | Sequence[Feeling]) -> list[Floats]:
+    """Each field of the parts, end to end."""
+    return [np.concatenate([vars(part)[name] for part in parts]) for name in vars(parts[0])]
 
 
 def _spaces(
