@@ -77,4 +77,6 @@ def _across_room(speech: Sound, rng: np.random.Generator) -> Floats:
 
 
 def _at_level(samples: Floats, level_db: float) -> Floats:
-    return samples * np.float32(10 ** (level_db / 20) / np.sqrt(np.square(samples).mean()))
+    """Silence stays silent."""
+    size = np.sqrt(np.square(samples).mean()) if samples.any() else 1
+    return samples * np.float32(10 ** (level_db / 20) / size)

@@ -52,7 +52,7 @@ ENGLISH = Language(
     ),
     weak_names=table("i ʌ=@ ɝ=3"),
     folded=table("ə=ʌ ɐ=ʌ ɚ=ɝ ɜ=ɝ ᵻ=ɪ o=ɔ e=eɪ a=æ ɾ=t ʔ=t r=ɹ x=k ɬ=l n̩=ʌ.n"),
-    misread={},
+    misread=table("meow=m.i.ˈaʊ onion=ˈʌ.n.j.ʌ.n onions=ˈʌ.n.j.ʌ.n.z scissors=s.ˈɪ.z.ɝ.z"),
     onsets=_clusters(
         "p b t d k ɡ f v θ ð s z ʃ ʒ h tʃ dʒ m n l ɹ w j p.l b.l k.l ɡ.l f.l s.l p.ɹ b.ɹ t.ɹ d.ɹ "
         "k.ɹ ɡ.ɹ f.ɹ θ.ɹ ʃ.ɹ t.w k.w ɡ.w s.w s.p s.t s.k s.m s.n p.j b.j k.j f.j m.j "
@@ -75,7 +75,7 @@ FRENCH = Language(
         "ə=ø œ̃=ɛ̃ ɥ=y ɑ=a æ=a ɐ=a ɒ=ɔ ʌ=œ ɜ=œ ɪ=i ʊ=u aɪ=a.j eɪ=ɛ.j ɔɪ=ɔ.j əʊ=o "
         "ɹ=ʁ r=ʁ x=ʁ θ=s ð=z ŋ=n.ɡ"
     ),
-    misread=table("aie=ˈa.j beugh=b.ˈœ garcon=ɡ.a.ʁ.s.ˈɔ̃ porc=p.ˈɔ.ʁ vis=v.ˈi.s"),
+    misread=table("aie=ˈa.j beugh=b.ˈœ garcon=ɡ.a.ʁ.s.ˈɔ̃ oh=ˈo porc=p.ˈɔ.ʁ vis=v.ˈi.s"),
     onsets=_clusters(
         "p b t d k ɡ f v s z ʃ ʒ m n ɲ l ʁ w j p.l b.l k.l ɡ.l f.l p.ʁ b.ʁ t.ʁ d.ʁ k.ʁ ɡ.ʁ f.ʁ "
         "v.ʁ s.p s.t s.k p.w b.w t.w d.w k.w v.w s.w m.w n.w ʁ.w p.j b.j t.j d.j v.j s.j ʃ.j "
@@ -99,6 +99,8 @@ GERMAN = Language(
     weak_names={},
     folded=table("ɜ=ɐ ɔø=ɔɪ ɔʏ=ɔɪ ??=ʊ.ʁ r=ʁ ɾ=ʁ ɹ=ʁ æ=ɛ ʌ=a ɒ=ɔ eɪ=e əʊ=o w=v θ=s ð=z yː=y y=ʏ"),
     misread=table(
+        "blume=b.l.ˈu.m.ə bürste=b.ˈʏ.ʁ.s.t.ə delfin=d.ɛ.l.f.ˈi.n durst=d.ˈʊ.ʁ.s.t "
+        "elija=e.l.ˈi.j.ɑ flugzeug=f.l.ˈu.k.ts.ɔɪ.k gans=ɡ.ˈa.n.s nashorn=n.ˈɑ.s.h.ɔ.ʁ.n "
         "clown=k.l.ˈaʊ.n erbse=ˈɛ.ʁ.p.s.ə erdbeer=ˈe.ʁ.t.b.e.ʁ fuss=f.ˈu.s gross=ɡ.ʁ.ˈo.s "
         "joghurt=j.ˈo.ɡ.ʊ.ʁ.t kuchen=k.ˈu.x.ə.n mond=m.ˈo.n.t orange=o.ʁ.ˈa.ŋ.ʒ.ə "
         "pinguin=p.ˈɪ.ŋ.ɡ.u.i.n zebra=ts.ˈe.b.ʁ.ɑ"

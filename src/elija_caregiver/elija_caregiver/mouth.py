@@ -10,7 +10,7 @@ import numpy as np
 
 from elija_caregiver.espeak import Espeak, Manner
 from elija_caregiver.languages import Language
-from elija_caregiver.phones import NASALS, VOWELS, Word
+from elija_caregiver.phones import FRICATIVES, NASALS, VOWELS, Word
 from elija_caregiver.piper import Piper
 from elija_caregiver.spelling import spoken_form
 from elija_core.sound import Sound
@@ -22,6 +22,7 @@ _PIPER = "piper:"
 _PIPER_RATE = 175
 """The words a minute at which a Piper voice speaks unhurried."""
 _FADE_S = 0.01
+_HELD = (FRICATIVES | NASALS) - {"ʁ"}
 
 
 class Mouth:
@@ -42,10 +43,14 @@ class Mouth:
     def pronounce(self, entries: Sequence[str]) -> list[Word]:
         """How she says each entry of a word list."""
         texts = [spoken_form(entry, self._language.code) for entry in entries]
-        readings = self._espeak.read(self._language.voice, texts)
+        misread = self._language.misread
+        parts = [re.split(rf"(?<!\S)({'|'.join(misread)})(?!\S)", text) for text in texts]
+        runs = [run for part in parts for run in part if run.strip()]
+        readings = dict(zip(runs, self._espeak.read(self._language.voice, runs), strict=True))
+        readings |= misread
         words = [
-            _hum(text) or self._word(self._language.misread.get(text, reading))
-            for text, reading in zip(texts, readings, strict=True)
+            _hum(text) or self._word(" ".join(readings.get(run, "") for run in part))
+            for text, part in zip(texts, parts, strict=True)
         ]
         for entry, word in zip(entries, words, strict=True):
             if not word.phones:
@@ -63,9 +68,10 @@ class Mouth:
         return Sound(np.concatenate([first.samples, *later]), first.rate_hz)
 
     def _utter(self, word: Word, manner: Manner) -> Sound:
+        held = not self._piper and len(word.phones) == 1 and word.phones[0] in _HELD
+        if VOWELS.isdisjoint(word.phones) and not held:  # Alone, it would be a click or nothing.
+            word = Word((*word.phones, *self._readings["ə"]))
         if self._piper:
-            if VOWELS.isdisjoint(word.phones):  # Piper can't say a consonant by itself.
-                word = Word((*word.phones, "ʌ"))
             # Played a little faster or slower, it varies in pitch as well.
             speed = 1 + (manner.pitch - 50) / 400
             sound = self._piper.say(word, speed * _PIPER_RATE / manner.rate)
@@ -91,7 +97,7 @@ class Mouth:
 
 
 def espeak_names(word: Word, language: Language) -> Iterator[str]:
-    if len(word.phones) == 1 and word.phones[0] not in VOWELS:
+    if len(word.phones) == 1 and word.phones[0] in _HELD:
         # A consonant by itself is held: as a syllabic nasal, or by saying it over.
         name = language.names[word.phones[0]]
         yield from [f"{name}-"] if word.phones[0] in NASALS - {"ɲ"} else [name] * 3
