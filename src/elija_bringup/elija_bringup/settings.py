@@ -44,8 +44,9 @@ def read_preset(name: str, nodes: Collection[str], within: Sequence[Path] = ()) 
     parent = own.pop("extends", None)
     for node, values in own.items():
         if node == "first_words":
-            if type(values) is not int or values < 1:
+            if not str(values).isdecimal() or int(values) < 1:
                 raise ValueError(f"{path}: first_words is {values!r}, and should be 1 or more")
+            own[node] = int(values)
         elif node not in nodes:
             raise ValueError(f"{path}: {unknown('key', node, [*nodes, 'extends', 'first_words'])}")
         elif not isinstance(values, dict | None):

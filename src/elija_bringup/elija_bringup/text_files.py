@@ -7,6 +7,8 @@ import yaml
 from charset_normalizer import from_bytes
 
 MAX_BYTES = 4_000_000
+MAX_VALUES = 200_000
+MAX_DEPTH = 30
 
 
 def read_text(path: Path) -> str:
@@ -23,26 +25,46 @@ def read_text(path: Path) -> str:
 
 def read_yaml(path: Path) -> dict[str, Any]:
     """A YAML file of ``key: value`` lines."""
+    text = read_text(path).replace("\u00a0", " ")
     try:
-        document = yaml.load(read_text(path).replace("\u00a0", " "), _Loader)
+        _check_size(text)
+        document = yaml.load(text, _Loader)
     except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else "?"
-        advice = "; indent with spaces, not tabs" if r"'\t'" in str(error.problem) else ""
-        raise ValueError(f"{path}, line {line}: {error.problem}{advice}") from error
-    except yaml.YAMLError as error:
-        raise ValueError(f"{path} is not YAML: {error}") from error
+        line = error.problem_mark.line if error.problem_mark else 0
+        tabbed = "".join(text.splitlines()[line : line + 1]).lstrip(" ").startswith("\t")
+        advice = "; indent with spaces, not tabs" if tabbed and path.suffix != ".json" else ""
+        raise ValueError(f"{path}, line {line + 1}: {error.problem}{advice}") from error
+    except (yaml.YAMLError, ValueError) as error:
+        raise ValueError(f"{path}: {error}") from error
     if not isinstance(document, dict):
         raise ValueError(f"{path} should hold 'key: value' lines")
     return document
 
 
-class _Loader(yaml.SafeLoader):
+def _check_size(text: str) -> None:
+    """An alias counts as all that it stands for, and one within its own anchor has no end."""
+    values, sizes = 0, dict[str | None, int]()
+    within: list[tuple[str | None, int]] = []
+    for event in yaml.parse(text, _Loader):
+        if isinstance(event, yaml.CollectionStartEvent):
+            within.append((event.anchor, values))
+            sizes[event.anchor] = MAX_VALUES
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, before = within.pop()
+            sizes[anchor] = values - before
+        values += sizes.get(event.anchor, 1) if isinstance(event, yaml.AliasEvent) else 1
+        if values > MAX_VALUES or len(within) > MAX_DEPTH:
+            raise ValueError(f"it is over the limit of {MAX_VALUES:,} values or {MAX_DEPTH} levels")
+
+
+class _Loader(yaml.CSafeLoader):
     """Refuses a repeated key, of which YAML would silently keep only the last."""
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
-        names = [key.value for key, _ in node.value]
-        for place, (key, _) in enumerate(node.value):
-            if key.value in names[:place]:
+        names = set()
+        for key, _ in node.value:
+            if str(key.value) in names:
                 problem = f"{key.value!r} is given twice"
                 raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
+            names.add(str(key.value))
         return super().construct_mapping(node, deep)

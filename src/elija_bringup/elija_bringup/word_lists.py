@@ -68,13 +68,14 @@ class _BadList(ValueError):
 
 
 def _plain(entry: str) -> str:
-    visible = "".join(char for char in entry if unicodedata.category(char) != "Cf")
-    return unicodedata.normalize("NFC", " ".join(visible.split()))
+    if not entry.isprintable():
+        entry = "".join(char for char in entry if unicodedata.category(char) != "Cf")
+    return unicodedata.normalize("NFC", " ".join(entry.split()))
 
 
 def _column(text: str, spreadsheet: bool) -> list[str]:
     """The column headed "word", or else the only one."""
-    text = re.sub(r"(?m)^(\s*#|sep=).*", "", re.sub("\r\n?|\x1a", "\n", text))
+    text = re.sub(r"(?m)^([^\S\n]*#|sep=).*", "", re.sub("\r\n?|\x1a", "\n", text))
     reader = csv.reader(io.StringIO(text), delimiter=max(",;\t", key=text.count), strict=True)
     rows = [[_plain(cell) for cell in row] for row in reader]
     crowded = [line for line, row in enumerate(rows, 1) if sum(map(bool, row)) > 1]

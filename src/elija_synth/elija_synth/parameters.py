@@ -8,6 +8,7 @@ import numpy as np
 from elija_core.motor import MotorPattern, MotorSpace, Role
 
 MAX_SECONDS = 30.0
+MAX_BATCH_SECONDS = 20_000
 MAX_TARGETS = 3000
 MAX_BETA = 1000.0
 PAPER_PARAMETERS = 10
@@ -59,7 +60,14 @@ def check_patterns(patterns: Sequence[MotorPattern], names: Sequence[str]) -> No
         fault = _shape_fault(pattern, len(names))
         if fault:
             raise ValueError(f"pattern {index}: {fault}")
-    if patterns and _value_fault(MotorPattern.join(patterns), names):
+    if not patterns:
+        return
+    joined = MotorPattern.join(patterns)
+    if joined.seconds > MAX_BATCH_SECONDS:
+        raise ValueError(
+            f"the batch lasts {joined.seconds:,.0f} s, and the limit is {MAX_BATCH_SECONDS:,} s"
+        )
+    if _value_fault(joined, names):
         for index, pattern in enumerate(patterns):
             fault = _value_fault(pattern, names)
             if fault:
