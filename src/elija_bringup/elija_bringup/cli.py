@@ -1,6 +1,8 @@
 """The `elija` command. A command's module is imported only when it is called."""
 
 import argparse
+import atexit
+import gc
 import importlib
 import sys
 from collections.abc import Sequence
@@ -33,8 +35,10 @@ class _Parser(argparse.ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status. A failure is one line on stderr."""
+    atexit.register(gc.freeze)  # Collecting large libraries' objects would delay the exit by 1 s.
     argv = list(sys.argv[1:] if argv is None else argv)
     parser = _Parser(prog="elija", description="An infant that learns to pronounce words.")
+    parser.add_argument("--version", action="version", version=_version(argv))
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     try:
         for name, summary in COMMANDS.items():
@@ -48,13 +52,24 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("elija: interrupted", file=sys.stderr)
         return 130
-    except (ValueError, OSError, RuntimeError, ImportError) as error:
+    except (ValueError, OSError, RuntimeError, ImportError, MemoryError) as error:
         print(f"elija: {_one_line(error)}", file=sys.stderr)
         return 1
     return 0
 
 
+def _version(argv: Sequence[str]) -> str:
+    """Finding it takes longer than all the rest of `--help`, so it is found only if asked for."""
+    if not argv or not argv[0].startswith("--v"):
+        return ""
+    from importlib.metadata import version
+
+    return f"elija {version('elija')}"
+
+
 def _one_line(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "out of memory"
     if isinstance(error, OSError) and error.filename and error.strerror:
         return f"{error.filename}: {error.strerror}"
     return " ".join(str(error).split())

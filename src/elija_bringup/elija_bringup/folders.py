@@ -6,7 +6,7 @@ import fcntl
 import hashlib
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import filterfalse
 from pathlib import Path
@@ -29,7 +29,7 @@ class Recipe(BaseModel):
     cores: dict[str, str]
     """Each node's core, as ``package.module:Class``."""
     settings: NodeSettings
-    """Every setting, defaults included, but for the word list and the memory's path."""
+    """Every setting, defaults included, but for those that `node_settings` adds."""
     caregivers: list[str] = ["simulated"]
     """Who has taught it, the latest last: "simulated", "live" or a folder of recordings."""
     repertoire: str | None = None
@@ -115,13 +115,18 @@ class Folder:
         return digest.hexdigest()[:16]
 
 
-def replace_file(path: Path, data: bytes) -> None:
-    """Write a file so that a crash or a full disk leaves the old one whole."""
+def replace_file(path: Path, data: bytes, *, durable: bool = True) -> None:
+    """Write a file so that a crash, a full disk or, if durable, a power cut leaves it whole."""
     partial = path.with_name(f".{os.getpid()}.partial")
     try:
-        partial.write_bytes(data)
+        with partial.open("wb") as file:
+            file.write(data)
+            file.flush()
+            if durable:
+                os.fsync(file.fileno())
         partial.replace(path)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from error
     finally:
-        partial.unlink(missing_ok=True)
+        with suppress(OSError):
+            partial.unlink()

@@ -10,6 +10,8 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from elija_bringup.folders import Folder
 from elija_bringup.in_process import Cores
 from elija_bringup.recipes import node_settings
@@ -20,6 +22,8 @@ from elija_core.memory import NO_ACTION, Change, Memory, Word
 from elija_core.motor import MotorPattern, Synthesiser
 from elija_core.sound import MICROPHONE_RATE_HZ, Sound
 
+MAX_REPEAT_S = 10
+
 
 class Infant:
     """Opens the folder that ``learn`` wrote, and changes nothing in it. Use it in a ``with``."""
@@ -29,8 +33,8 @@ class Infant:
         self.recipe = self.folder.read_recipe()
         settings = node_settings(self.recipe, self.folder, read_only=True)
         self._cores = Cores(self.recipe.cores, settings)
-        self.synth: Synthesiser = self._cores.build("synth")
         self.memory: Memory = self._cores.build("memory")
+        self.synth: Synthesiser = self._cores.build("synth")
         self.record: Change = self.memory.recall()
         """All that it remembers, but for the caregiver's audio."""
         self._patterns = {action.id: action.pattern for action in self.record.actions}
@@ -68,6 +72,12 @@ class Infant:
 
     def repeat(self, sound: Sound) -> Sound:
         """Hear a sound as a row of the caregiver's answers, and perform what is tied to them."""
+        if not 0 < sound.seconds <= MAX_REPEAT_S:
+            raise ValueError(
+                f"the sound lasts {sound.seconds:.1f} s; Elija repeats up to {MAX_REPEAT_S} s"
+            )
+        if sound.samples.ndim != 1 or not np.isfinite(sound.samples).all():
+            raise ValueError("expected one channel of finite samples, in an array of shape (n,)")
         return self.perform([self._executive.repeat(resample(sound, MICROPHONE_RATE_HZ))])[0]
 
     def perform(self, patterns: Sequence[MotorPattern]) -> list[Sound]:

@@ -14,7 +14,7 @@ from elija_bringup.graph.description import NodeSpec, read_graph
 from elija_bringup.graph.recording import recorder
 from elija_bringup.outputs import write_outputs
 from elija_bringup.progress import progress_bars
-from elija_bringup.recipes import check_same_run, choices, node_settings, plan
+from elija_bringup.recipes import check_own_memory, check_same_run, choices, node_settings, plan
 from elija_bringup.repertoires import inherit, inheriting
 from elija_bringup.settings import merged
 from elija_bringup.summary import Summary
@@ -83,6 +83,9 @@ def planned(
     graph: Path | str | None,
 ) -> tuple[dict[str, NodeSpec], Recipe]:
     """The nodes and the recipe of a run, with all checked and nothing yet written."""
+    if earlier and folder.memory.exists():
+        with local.Cores(earlier.cores, node_settings(earlier, folder, read_only=True)) as cores:
+            check_own_memory(folder, earlier, cores.build("memory").recall())
     nodes = read_graph(Path(graph) if graph else None)
     if earlier and not graph:
         nodes = {

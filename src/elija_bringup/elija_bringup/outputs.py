@@ -28,7 +28,7 @@ def write_outputs(folder: Folder, started: float) -> Summary:
         for batch in (words[at : at + _BATCH] for at in range(0, len(words), _BATCH)):
             sounds = infant.perform(list(map(infant.pattern, batch)))
             for word, sound in zip(batch, sounds, strict=True):
-                replace_file(folder.clip(word), wav_bytes(sound))
+                replace_file(folder.clip(word), wav_bytes(sound), durable=False)
         seconds = time.monotonic() - started + (earlier.wall_seconds if earlier else 0)
         summary = summarise(infant, seconds)
         _write_report(infant, summary)

@@ -9,8 +9,10 @@ from elija_bringup.folders import Folder, NodeSettings, Recipe
 from elija_bringup.graph.description import NodeSpec
 from elija_bringup.settings import config_dir, merged, read_preset, unknown, validated
 from elija_bringup.word_lists import distinct, read_words, tidy
+from elija_core.memory import Change
 
-_SET_ELSEWHERE = {"caregiver": "words", "memory": "path"}
+_SET_ELSEWHERE = {"caregiver": "words", "memory": "path", "executive": "recipe"}
+_OPTION_FOR = {"words": "--words", "path": "--out", "recipe": "--preset"}
 _FREE_TO_CHANGE = {"threads"}
 """Settings that alter how fast a run goes, and nothing of what it learns."""
 
@@ -41,8 +43,7 @@ def plan(
         raise ValueError(unknown("node", node, cores))
     for node, key in _SET_ELSEWHERE.items():
         if key in chosen.get(node, {}):
-            option = "--words" if key == "words" else "--out"
-            raise ValueError(f"{node}.{key} is not a setting to give here; use {option}")
+            raise ValueError(f"{node}.{key} is not a setting to give here; use {_OPTION_FOR[key]}")
     settings = _resolved(cores, chosen)
     language = settings["caregiver"].get("language", "en")
     old = earlier.words if earlier else []
@@ -81,13 +82,22 @@ def check_same_run(folder: Folder, earlier: Recipe, recipe: Recipe) -> None:
     """Refuse to go on with other settings than the folder's memory was learnt with."""
     if recipe.repertoire != earlier.repertoire:
         raise ValueError(f"{folder.path} began with another repertoire; give another --out")
-    before = {"core": earlier.cores, **_resolved(earlier.cores, earlier.settings)}
-    changes = list(differences(before, {"core": recipe.cores, **recipe.settings}))
-    if changes:
-        more = f", and {len(changes) - 2} more" if len(changes) > 2 else ""
+    if changes := _changes(earlier, recipe):
         raise ValueError(
-            f"{folder.path} holds a run with other settings ({'; '.join(changes[:2])}{more}):"
+            f"{folder.path} holds a run with other settings ({changes}):"
             " give another --out, or give only --out to resume it"
+        )
+
+
+def check_own_memory(folder: Folder, recipe: Recipe, record: Change) -> None:
+    """Refuse to go on with a memory that has been emptied, or swapped for another run's."""
+    notes = {note.key: note.text for note in record.notes}
+    if not notes and folder.summary.exists():
+        raise ValueError(f"{folder.memory} is empty, though its run had finished; restore a copy")
+    kept = Recipe.model_validate_json(notes["recipe"]) if "recipe" in notes else recipe
+    if changes := _changes(kept, recipe):
+        raise ValueError(
+            f"{folder.memory} was learnt with other settings than run.json holds ({changes})"
         )
 
 
@@ -95,9 +105,29 @@ def node_settings(recipe: Recipe, folder: Folder, *, read_only: bool = False) ->
     """What each core is built with."""
     own = {
         "caregiver": {"words": distinct(recipe.words)},
+        "executive": {"recipe": _for_the_memory(recipe).model_dump_json()},
         "memory": {"path": str(folder.memory.resolve()), "read_only": read_only},
     }
     return merged(recipe.settings, own)
+
+
+def _for_the_memory(recipe: Recipe) -> Recipe:
+    """With no spelling, and nothing that belongs to this machine."""
+    settings = {
+        node: {key: value for key, value in own.items() if key not in _FREE_TO_CHANGE}
+        for node, own in recipe.settings.items()
+    }
+    return Recipe(
+        preset="", language=recipe.language, words=[], cores=recipe.cores, settings=settings
+    )
+
+
+def _changes(before: Recipe, after: Recipe) -> str:
+    """The first differences, if any. A setting that is newer than a recipe has its default."""
+    old, new = ({"core": r.cores, **_resolved(r.cores, r.settings)} for r in (before, after))
+    changes = list(differences(old, new))
+    more = f", and {len(changes) - 2} more" if len(changes) > 2 else ""
+    return "; ".join(changes[:2]) + more
 
 
 def _resolved(cores: Mapping[str, str], chosen: NodeSettings) -> NodeSettings:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import os
 import re
+import wave
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,6 +14,7 @@ import numpy as np
 import soundfile
 import soxr
 
+from elija_core.pcm import to_pcm
 from elija_core.sound import Floats, Sound
 
 MIN_RATE_HZ = 4_000
@@ -58,7 +60,9 @@ def read_blocks(path: str | Path, rate_hz: int) -> Iterator[Sound]:
 def wav_bytes(sound: Sound) -> bytes:
     """The sound as a 16-bit WAV file. Samples beyond full scale are clipped."""
     buffer = io.BytesIO()
-    soundfile.write(buffer, sound.samples, sound.rate_hz, "PCM_16", format="WAV")
+    with wave.open(buffer, "wb") as file:  # Into a buffer, soundfile would swallow a Ctrl-C.
+        file.setparams((1, 2, sound.rate_hz, len(sound.samples), "NONE", ""))
+        file.writeframes(to_pcm(sound).tobytes())
     return buffer.getvalue()
 
 
@@ -66,7 +70,10 @@ def write_sound(path: str | Path, sound: Sound) -> None:
     """Write a 16-bit WAV file, under no name that says it is something else."""
     if Path(path).suffix.lower() not in {".wav", ""}:
         raise ValueError(f"{path}: Elija writes WAV files, so the name should end in .wav")
-    Path(path).write_bytes(wav_bytes(sound))
+    try:
+        Path(path).write_bytes(wav_bytes(sound))
+    except OSError as error:  # That of a full disk names no file.
+        raise OSError(error.errno, error.strerror, str(path)) from error
 
 
 def resample(sound: Sound, rate_hz: int) -> Sound:

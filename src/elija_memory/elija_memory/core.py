@@ -16,7 +16,7 @@ from elija_core.motor import MotorPattern
 from elija_core.pcm import from_pcm, to_pcm
 from elija_core.settings import Settings
 from elija_core.sound import NO_SOUND, Sound
-from elija_memory.file import explained, opened
+from elija_memory.file import decoding, explained, opened
 
 
 class MemorySettings(Settings):
@@ -90,7 +90,7 @@ class SqliteMemory:
         }
 
     def recall(self) -> Change:
-        with self._lock, explained(self._path), self._database:
+        with self._lock, explained(self._path), decoding(self._path), self._database:
             self._database.execute("BEGIN")
             rows = self._database.execute
             return Change(
@@ -114,7 +114,8 @@ class SqliteMemory:
     def _sound(self, turn: int) -> Sound:
         query = "SELECT rate_hz, samples FROM turns LEFT JOIN sounds USING (turn) WHERE turn = ?"
         for rate_hz, samples in self._database.execute(query, (turn,)).fetchall():
-            return from_pcm(np.frombuffer(samples, "<i2"), rate_hz) if samples else NO_SOUND
+            with decoding(self._path):
+                return from_pcm(np.frombuffer(samples, "<i2"), rate_hz) if samples else NO_SOUND
         raise ValueError(f"{self._path} has no turn {turn}")
 
 

@@ -13,12 +13,13 @@ from pathlib import Path
 FORMAT_VERSION = 1
 APPLICATION_ID = int.from_bytes(b"Elja")
 
+_DAMAGED = "the file is damaged, and has been left as it is"
 _CAUSES = {
     sqlite3.SQLITE_FULL: "the disk is full; every finished turn is safe, so free some and resume",
     sqlite3.SQLITE_IOERR: "the disk is full or failing; every finished turn is safe",
     sqlite3.SQLITE_READONLY: "the file or its folder is read-only",
     sqlite3.SQLITE_CANTOPEN: "the file can't be opened; is its folder there, and writable?",
-    sqlite3.SQLITE_CORRUPT: "the file is damaged, and has been left as it is",
+    sqlite3.SQLITE_CORRUPT: _DAMAGED,
     sqlite3.SQLITE_NOTADB: "the file is damaged or is not a memory, and has been left as it is",
 }
 
@@ -36,26 +37,47 @@ def explained(path: Path) -> Iterator[None]:
 
 
 @contextmanager
+def decoding(path: Path) -> Iterator[None]:
+    """A row that makes no record is damage that SQLite can't see."""
+    try:
+        yield
+    except (ValueError, TypeError) as error:
+        raise OSError(f"{path}: {_DAMAGED}") from error
+
+
+@contextmanager
 def opened(path: Path, read_only: bool) -> Iterator[sqlite3.Connection]:
     """A connection to a memory of this format. A writer makes one if there is none."""
     with ExitStack() as stack:
         if read_only and not path.is_file():
             raise ValueError(f"{path}: there is no such memory")
+        protected = any(p.exists() and not os.access(p, os.W_OK) for p in (path, path.parent))
+        if protected and not read_only:
+            raise OSError(f"{path}: {_CAUSES[sqlite3.SQLITE_READONLY]}")
         if not read_only:
             stack.enter_context(_sole_writer(path))
         with explained(path):
-            # A write-ahead log needs a writable folder, even to read. With no log, nothing changes.
-            frozen = read_only and not os.access(path.parent, os.W_OK)
-            frozen = frozen and not Path(f"{path}-wal").exists()
+            # Even a reader would make a log, as protected as the file, and so jam later writers.
+            frozen = protected and not Path(f"{path}-wal").exists()
             uri = path.resolve().as_uri() + ("?immutable=1" if frozen else "")
-            database = sqlite3.connect(uri, uri=True, check_same_thread=False)
-            stack.enter_context(closing(database))
+            database = stack.enter_context(closing(_connect(uri)))
+            is_blank = _is_blank(database, path)
+            if not read_only:
+                _prepare_to_write(database, path)
+            elif is_blank:  # Its writer stopped before it had stored anything.
+                database = stack.enter_context(closing(_connect(":memory:")))
+            if is_blank:
+                _make_tables(database)
             database.execute(f"PRAGMA query_only = {read_only}")
-            _prepare(database, path, read_only)
         yield database
 
 
-def _prepare(database: sqlite3.Connection, path: Path, read_only: bool) -> None:
+def _connect(uri: str) -> sqlite3.Connection:
+    return sqlite3.connect(uri, uri=True, check_same_thread=False)
+
+
+def _is_blank(database: sqlite3.Connection, path: Path) -> bool:
+    """Raises unless it is blank, or else a memory that this release can read."""
     [(owner, version, tables)] = database.execute(
         "SELECT *, (SELECT count(*) FROM sqlite_master)"
         " FROM pragma_application_id, pragma_user_version"
@@ -67,20 +89,25 @@ def _prepare(database: sqlite3.Connection, path: Path, read_only: bool) -> None:
             f"{path} is from a newer Elija: it has format {version}, and this one reads up to"
             f" {FORMAT_VERSION}"
         )
-    if read_only:
-        if not tables:
-            raise ValueError(f"{path} is empty; run `elija learn` to go on")
-        return
+    return not tables
+
+
+def _prepare_to_write(database: sqlite3.Connection, path: Path) -> None:
+    """Writing to a damaged file could spread the damage, so every page is checked first."""
+    if database.execute("PRAGMA quick_check(1)").fetchall() != [("ok",)]:
+        raise OSError(f"{path}: {_DAMAGED}")
     # With FULL, a finished turn outlasts a power cut as well as a crash.
     database.executescript(
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
     )
-    if not tables:
-        database.executescript(
-            f"BEGIN; {files('elija_memory').joinpath('schema.sql').read_text()}"
-            f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT_VERSION};"
-            "COMMIT;"
-        )
+
+
+def _make_tables(database: sqlite3.Connection) -> None:
+    database.executescript(
+        f"BEGIN; {files('elija_memory').joinpath('schema.sql').read_text()}"
+        f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT_VERSION};"
+        "COMMIT;"
+    )
 
 
 @contextmanager

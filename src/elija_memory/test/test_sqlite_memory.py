@@ -126,3 +126,32 @@ def test_reading_makes_no_memory(tmp_path):
     with pytest.raises(ValueError, match="no such memory"):
         memory_at(tmp_path / "m", read_only=True)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_memory_whose_writer_died_at_once_reads_as_empty(tmp_path):
+    (tmp_path / "m").touch()
+    with memory_at(tmp_path / "m", read_only=True) as memory:
+        assert memory.recall() == Change()
+    assert (tmp_path / "m").read_bytes() == b""
+
+
+def test_damage_deep_in_the_file_is_found_before_anything_is_written(tmp_path):
+    with memory_at(tmp_path / "m") as memory:
+        memory.commit(exchange(0, 50_000))
+    whole = (tmp_path / "m").read_bytes()
+    (tmp_path / "m").write_bytes(holed := whole[:65536] + bytes(8192) + whole[65536 + 8192 :])
+    with pytest.raises(OSError, match="damaged"):
+        memory_at(tmp_path / "m")
+    assert (tmp_path / "m").read_bytes() == holed
+
+
+@pytest.mark.parametrize(
+    "damage",
+    ["actions SET targets = x'00'", "turns SET kind = 99", "sounds SET samples = 'text'"],
+)
+def test_a_row_that_makes_no_record_is_named_as_damage(tmp_path, damage):
+    with memory_at(tmp_path / "m") as memory:
+        memory.commit(exchange(0))
+        memory._database.executescript(f"UPDATE {damage}")
+        with pytest.raises(OSError, match="m: the file is damaged"):
+            memory.recall(), memory.sounds((0,))
