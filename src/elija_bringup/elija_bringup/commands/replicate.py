@@ -7,11 +7,13 @@ from pathlib import Path
 
 from elija_bringup.graph.description import read_graph
 from elija_bringup.infant import Infant
+from elija_bringup.outputs import saved_evaluation
 from elija_bringup.settings import read_preset
 from elija_evaluation.replication.ablations import ablations
 from elija_evaluation.replication.coverage import coverage
 from elija_evaluation.replication.figures import figures
 from elija_evaluation.replication.languages import languages
+from elija_evaluation.replication.links import losses
 from elija_synth.core import MaedaSynthesiser
 
 Rows = Iterable[dict[str, object]]
@@ -25,16 +27,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         ("ablations", _ablations, "discovery without each term of the reward"),
         ("languages", _languages, "how far different caregivers lead one repertoire apart"),
         ("coverage", _coverage, "the sounds that the default and paper presets find"),
+        ("losses", _losses, "where the words that the judge missed were lost"),
     ):
         study = studies.add_parser(name, help=summary, description=summary)
         study.add_argument("--json", action="store_true", help="print a JSON list of rows")
         study.set_defaults(rows=rows)
         add[name] = study.add_argument
     add["figures"]("folder", type=Path, metavar="DIR", help="a finished run")
-    add["ablations"]("--starts", type=int, default=96, help="random starts for each (default: 96)")
+    add["ablations"]("--starts", type=int, default=200, help="starts for each (default: 200)")
     add["ablations"]("--seed", type=int, default=0, help="seeds the starts (default: 0)")
     add["languages"]("folders", type=Path, nargs="+", metavar="DIR", help="two or more runs")
     add["coverage"]("--seeds", type=int, default=5, help="how many seeds (default: 5)")
+    add["losses"]("folder", type=Path, metavar="DIR", help="a run that has been judged")
 
 
 def run(args: argparse.Namespace) -> None:
@@ -54,8 +58,8 @@ def _figures(args: argparse.Namespace) -> Rows:
 
 
 def _ablations(args: argparse.Namespace) -> Rows:
-    if not 16 <= args.starts <= 16_000 or args.seed < 0:
-        raise ValueError("--starts must be from 16 to 16000, and --seed 0 or more")
+    if not 64 <= args.starts <= 16_000 or args.seed < 0:
+        raise ValueError("--starts must be from 64 to 16000, and --seed 0 or more")
     return ablations(read_preset("paper", read_graph()), args.starts, args.seed)
 
 
@@ -76,3 +80,14 @@ def _coverage(args: argparse.Namespace) -> Rows:
         raise ValueError("--seeds must be 1 or more")
     nodes = read_graph()
     return coverage(read_preset("default", nodes), read_preset("paper", nodes), args.seeds)
+
+
+def _losses(args: argparse.Namespace) -> Rows:
+    with Infant(args.folder) as infant:
+        if not (evaluation := saved_evaluation(infant.folder)):
+            raise ValueError(
+                f"the judge has not heard these words: run `elija evaluate` on {args.folder}"
+            )
+        missed = [verdict.word for verdict in evaluation.verdicts if verdict.rank > 1]
+        ear = infant.recipe.settings["caregiver"]["ear"]
+        yield from losses(infant.record, infant.synth, missed, infant.recipe.language, ear)
