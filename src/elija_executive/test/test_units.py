@@ -22,7 +22,9 @@ MARGINS = {3: [3], 4: [4], 5: [5], 6: [6], 7: [6], 8: [3, 4, 5]}
 
 
 def speech(sounds, random):
-    held = [SPECTRA[[sound] * random.integers(*(15, 22) if sound < 3 else (8, 12))] for sound in sounds]
+    held = [
+        SPECTRA[[sound] * random.integers(*(15, 22) if sound < 3 else (8, 12))] for sound in sounds
+    ]
     frames = np.pad(np.concatenate(held), ((8, 8), (0, 0)))
     return Speech((frames + random.normal(0, 0.3, frames.shape)).astype(np.float32), 0.01)
 

@@ -24,6 +24,7 @@ from elija_executive.units.syllables import GLIDE, NUCLEUS, postures_of, strung
 _USUAL_S = {NUCLEUS: 0.2, GLIDE: 0.085, "F": 0.135}
 _CLOSURE_S = 0.095
 _REHEARSED = 64
+_STRIDE = 2.5
 
 Count = Annotated[int, Field(ge=1, le=1000)]
 Form = Annotated[str, Field(pattern=r"^C*(VC*){1,4}$", max_length=10)]
@@ -169,12 +170,9 @@ class Explore(Step[ExploreSettings]):
         for unit in np.unique(owners).tolist():
             weights, tried = agreement[owners == unit], postures[owners == unit]
             pull = (weights - weights.mean()) @ tried / (weights.sum() + 4)
-            moved = self.mind.actions[unit].pattern.targets + P["stride"] * pull * free
+            moved = self.mind.actions[unit].pattern.targets + _STRIDE * pull * free
             adjusted[unit] = moved.clip(-1, 1).astype(np.float32)
         return adjusted
-
-
-P = dict(stride=2.5)
 
 
 def _apart(actions: Sequence[Action], count: int) -> list[Action]:

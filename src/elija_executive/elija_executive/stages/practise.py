@@ -25,7 +25,9 @@ from elija_executive.units.prototypes import Prototypes
 
 _PATIENCE = 6
 """Elija stops practising a word once she has let this many of its sayings pass in silence."""
-P = dict(good=1.5, batch=4)
+_GOOD_ENOUGH = 1.5
+"""An echo that differs from her word by no more frames than this is her word."""
+_BATCH = 4
 
 
 class PractiseSettings(StepSettings):
@@ -102,8 +104,8 @@ class Practise(Step[PractiseSettings]):
             left -= len(batch)
             drafts.sort(key=attrgetter("cost"))
             best = drafts[0]
-            if best.fault > P["good"] and left >= P["batch"]:
-                fresh = [drafter.varied(best, random) for _ in range(P["batch"] - 1)]
+            if best.fault > _GOOD_ENOUGH and left >= _BATCH:
+                fresh = [drafter.varied(best, random) for _ in range(_BATCH - 1)]
                 batch = [min(drafts, key=lambda d: d.fault + d.handicap), *fresh]
                 drafts += fresh
             else:

@@ -16,7 +16,12 @@ from elija_executive.units.frames import MARGIN, Speech
 from elija_executive.units.prototypes import Prototypes
 from elija_executive.units.syllables import NUCLEUS, Place, places
 
-P = dict(features=24, coarse=3, fine=5, tau=4.0, slack=2.0, shrink=1.5, loo=1)
+_FEATURES = 24
+_COARSE_PASSES, _FINE_PASSES = 3, 5
+_SLACK, _FADE = 2.0, 4.0
+"""Agreement is whole until another prototype is nearer by the slack, and then fades by e."""
+_PRIOR = 1.5
+"""How many answers the mean of its kind counts for, in each prototype."""
 _QUIET_FRAMES = MARGIN + 4
 
 
@@ -50,8 +55,8 @@ def average(
     data = _Answers(answers)
     paths = [_even_path(answer) for answer in answers]
     agreement = np.ones(len(data.entries), np.float32)
-    for turn in range(P["coarse"] + P["fine"]):
-        fine = turn >= P["coarse"]
+    for turn in range(_COARSE_PASSES + _FINE_PASSES):
+        fine = turn >= _COARSE_PASSES
         sums, counts, phase_of = data.phase_sums(paths)
         heard = counts[1:].reshape(-1, PHASES).all(axis=1)
         weights = np.r_[1, np.repeat(agreement * heard, PHASES)].astype(np.float32)
@@ -63,7 +68,7 @@ def average(
             own = (sums[1:] @ projection / counts[1:, None].clip(1)).reshape(len(heard), -1)
             distances = data.distances(own, means.reshape(len(means), -1), share)
             excess = distances[np.arange(len(own)), data.entries] - distances.min(axis=1)
-            agreement = np.exp(-(excess - P["slack"]).clip(0) / P["tau"]) * heard
+            agreement = np.exp(-(excess - _SLACK).clip(0) / _FADE) * heard
         chains = [np.vstack([quiet, *means[each], quiet]) for each in data.by_answer(data.entries)]
         paths = align(np.split(data.rows @ projection, data.frame_ends[:-1]), chains)
     confirmed, seen = (np.bincount(data.entries, w).astype(np.float32) for w in (agreement, None))
@@ -93,7 +98,9 @@ class _Answers:
         slots = [
             (unit, place, ord(letter))
             for answer in answers
-            for unit, place, letter in zip(answer.units, places(answer.shape), answer.shape)
+            for unit, place, letter in zip(
+                answer.units, places(answer.shape), answer.shape, strict=True
+            )
         ]
         keys, entries = np.unique(np.array(slots, np.int32), axis=0, return_inverse=True)
         self.entries: Ints = entries.astype(np.int32).ravel()
@@ -131,9 +138,9 @@ class _Answers:
         if fine:
             apart = total - count * means
             others = _pooled(count, self._kin) - count
-            means += (_pooled(apart, self._kin) - apart) / (others + P["shrink"]) * 0.7
-            means = (total + P["shrink"] * means) / (count + P["shrink"])
-        share = weight[:, 0] / (count[self.entries, 0] + P["shrink"])
+            means += (_pooled(apart, self._kin) - apart) / (others + _PRIOR) * 0.7
+            means = (total + _PRIOR * means) / (count + _PRIOR)
+        share = weight[:, 0] / (count[self.entries, 0] + _PRIOR)
         return means.reshape(len(means), PHASES, -1), share
 
     def discriminants(self, means: Floats, weights: Floats, phase_of: Ints) -> Floats:
@@ -147,7 +154,7 @@ class _Answers:
         scatter = (within.T @ within / weight.sum()).astype(float)
         scatter += np.eye(len(scatter)) * (0.003 * np.trace(scatter) / len(scatter) + 1e-6)
         directions = eigh((between.T @ between).astype(float), scatter)[1]
-        return np.ascontiguousarray(directions[:, -P["features"] :], np.float32)
+        return np.ascontiguousarray(directions[:, -_FEATURES:], np.float32)
 
     def distances(self, own: Floats, means: Floats, share: Floats) -> Floats:
         """Mean squares over the phases. A stretch is left out of its own prototype."""

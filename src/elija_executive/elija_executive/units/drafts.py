@@ -14,10 +14,16 @@ from elija_executive.units.echo import differences
 from elija_executive.units.frames import Speech
 from elija_executive.units.parsing import Piece, frame_costs, parse
 from elija_executive.units.prototypes import Prototypes
-from elija_executive.units.syllables import Place, postures_of, strung
+from elija_executive.units.syllables import GLIDE, NUCLEUS, postures_of, strung
 
-P = {"V": (0.07, 0.32), "open": 0.11, "G": (0.06, 0.22), "F": (0.09, 0.2), "N": (0.07, 0.16), "C": (0.075, 0.12), "tempo": 1.0,
-     "prior": 0.01, "change": 0.5, "doubt": 2.0, "stray": 0.2, "silence": 25.0}
+_SECONDS = {NUCLEUS: (0.07, 0.32), GLIDE: (0.06, 0.22), "F": (0.09, 0.2), "N": (0.07, 0.16)}
+_CLOSURE_SECONDS = (0.075, 0.12)
+_STRAY = 0.2
+# Costs are counted in frames of plain difference between her word and her echo.
+_CHANGE = 0.5
+_WORSE_PARSE = 0.01
+_LUCK = 2.0
+_NO_ECHO = 25.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +51,7 @@ class Draft:
     @property
     def cost(self) -> float:
         """One good echo may be luck, so few echoes count against a draft."""
-        return self.fault + self.handicap + P["doubt"] / max(len(self.faults), 0.5)
+        return self.fault + self.handicap + _LUCK / max(len(self.faults), 0.5)
 
 
 class Drafter:
@@ -68,7 +74,7 @@ class Drafter:
 
     def note_echo(self, draft: Draft, echo: Speech | None) -> None:
         if echo is None:
-            draft.faults.append(np.full(len(self._word), P["silence"] / len(self._word)))
+            draft.faults.append(np.full(len(self._word), _NO_ECHO / len(self._word)))
         else:
             draft.faults.append(differences(self._word, self._prototypes.features(echo)))
 
@@ -82,12 +88,12 @@ class Drafter:
         if way < 0.5:
             return self._reparsed(draft, at, random)
         if way < 0.8:
-            stray = P["stray"] * random.normal(size=move.posture.shape).astype(np.float32)
+            stray = _STRAY * random.normal(size=move.posture.shape).astype(np.float32)
             moves[at] = replace(move, posture=(move.posture + stray).clip(-1, 1))
         else:
             seconds = np.clip(move.seconds * random.choice([0.7, 1.4]), 0.05, 0.36)
             moves[at] = replace(move, seconds=float(seconds))
-        return Draft(moves, draft.handicap + P["change"])
+        return Draft(moves, draft.handicap + _CHANGE)
 
     def _reparsed(self, draft: Draft, at: int, random: np.random.Generator) -> Draft:
         """Hear one stretch of her word afresh, as anything but the unit that it was taken for."""
@@ -99,7 +105,7 @@ class Drafter:
         costs[piece.start : piece.end, units == units[piece.entry]] += 1000
         pieces, _ = parse(self._prototypes, costs)
         moves = [self._kept(draft.moves, each) for each in pieces]
-        return Draft(moves, P["change"] + P["prior"] * max(self._cost(pieces) - self._least, 0))
+        return Draft(moves, _CHANGE + _WORSE_PARSE * max(self._cost(pieces) - self._least, 0))
 
     def _cost(self, pieces: Sequence[Piece]) -> float:
         """What the parse of her word costs if it must be these pieces."""
@@ -119,7 +125,6 @@ class Drafter:
     def _move(self, piece: Piece) -> Move:
         """The unit takes as long as she did, within what its kind of movement allows."""
         unit = self._mind.actions[int(self._prototypes.units[piece.entry])]
-        opening = self._prototypes.places[piece.entry] == Place.OPENING
-        least, most = P[unit.shape]
-        seconds = np.clip((piece.end - piece.start) * self._hop_s * P["tempo"], least, min(most, P["open"]) if opening and unit.shape in "GN" and 0 else most)
+        least, most = _SECONDS.get(unit.shape, _CLOSURE_SECONDS)
+        seconds = np.clip((piece.end - piece.start) * self._hop_s, least, most)
         return Move(piece, unit, postures_of([unit]), float(seconds))

@@ -15,8 +15,7 @@ from elija_executive.units.averaging import Answer
 from elija_executive.units.frames import Speech, hear
 from elija_executive.units.syllables import NUCLEUS
 
-P = dict(V=0.3)
-
+_EFFORT_OF_NUCLEI = 0.3
 _MOST_ANSWERS = 6000
 """Older answers are passed over, so that weighing them has a limit to its cost."""
 _LONGEST_ANSWER_S = 2.5
@@ -39,12 +38,12 @@ class Inventory:
         return [self._mind.actions[unit] for unit in sorted(set(self.heirs.values()))]
 
     def efforts(self) -> dict[int, float]:
-        """How far each unit takes the articulators from rest. A nucleus may go as far as it must."""
+        """How far each unit takes the articulators from rest. It counts for less in a nucleus."""
         space = self._mind.space
         costs = np.where(np.equal(space.roles, Role.ARTICULATOR), space.effort, 0)
         return {
             unit.id: float(np.abs(unit.pattern.targets[0] - space.rest) @ costs)
-            * (P["V"] if unit.shape == NUCLEUS else 1)
+            * (_EFFORT_OF_NUCLEI if unit.shape == NUCLEUS else 1)
             for unit in self.units()
         }
 

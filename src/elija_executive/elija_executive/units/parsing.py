@@ -11,7 +11,8 @@ from elija_executive.units.alignment import PHASES
 from elija_executive.units.prototypes import Prototypes
 from elija_executive.units.syllables import Place
 
-P = dict(entry=60.0, doubt=30.0, odd=40.0)
+# In squared distances: the cost of each piece, of each nat of misgiving, and of each oddity.
+_PIECE, _DOUBT, _ODD = 80.0, 50.0, 40.0
 _START, _PAUSE = len(Place), len(Place) + 1
 _NEVER = np.inf
 # How odd it is for a place (column) to follow another, the start or a pause (row).
@@ -51,9 +52,9 @@ def frame_costs(prototypes: Prototypes, features: Floats) -> Floats:
 
 def parse(prototypes: Prototypes, costs: Floats) -> tuple[list[Piece], float]:
     """The cheapest row of at least one prototype, and its cost. Doubtful ones cost more."""
-    entering = P["entry"] + P["doubt"] * prototypes.misgivings
+    entering = _PIECE + _DOUBT * prototypes.misgivings
     members = np.where(prototypes.places == np.arange(len(Place))[:, None], 0, np.inf)
-    follows, entries = P["odd"] * _FOLLOWS[:, prototypes.places], np.arange(len(entering))
+    follows, entries = _ODD * _FOLLOWS[:, prototypes.places], np.arange(len(entering))
     total = np.full(costs.shape[1:], np.inf)
     origin = np.zeros(costs.shape[1:], np.intp)
     # A link is a frame, and the place that ended (or the quiet that held) just before it.
@@ -68,7 +69,7 @@ def parse(prototypes: Prototypes, costs: Floats) -> tuple[list[Piece], float]:
         came = np.column_stack([frame * width + best, origin[:, :-1]])
         origin = np.where(onward < total, came, origin)
         total = np.minimum(onward, total) + cost
-        closed = ended[:_START] + P["odd"] * _ENDS
+        closed = ended[:_START] + _ODD * _ENDS
         links[frame + 1, _PAUSE] = links[frame, _PAUSE]
         if closed.min() < ended[_PAUSE]:
             ended[_PAUSE] = closed.min()

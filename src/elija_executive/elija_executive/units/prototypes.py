@@ -11,7 +11,7 @@ import numpy as np
 from elija_core.sound import Floats, Ints
 from elija_executive.units.frames import Speech
 
-P = dict(effort=0.15)
+_NATS_OF_EFFORT = 0.15
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +45,7 @@ class Prototypes:
         kin = np.unique(self.units, return_inverse=True)[1]
         confirmed, refuted = np.bincount(kin, self.confirmed), np.bincount(kin, self.refuted)
         anywhere = ((confirmed + 1) / (confirmed + refuted + 2))[kin]
-        return np.asarray(P["effort"] * self.efforts - np.log(self.strengths * anywhere) / 2)
+        return np.asarray(_NATS_OF_EFFORT * self.efforts - np.log(self.strengths * anywhere) / 2)
 
     def after(self, verdicts: Iterable[tuple[int, float, float]]) -> Prototypes:
         """With more evidence for and against some units, in all their places."""

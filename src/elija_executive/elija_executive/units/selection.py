@@ -9,7 +9,10 @@ import numpy as np
 from elija_executive.units.averaging import Stretches
 from elija_executive.units.prototypes import Prototypes
 
-P = dict(doubt=6.0, cap=60.0)
+_DOUBT = 6.0
+"""The squared distance that a nat of misgiving is worth."""
+_UNEXPLAINED = 60.0
+"""The most that one stretch of her answers can cost."""
 
 
 def heirs(
@@ -27,10 +30,10 @@ def heirs(
         return {unit: unit for unit in units}
     distances = stretches.distances[rows]
     costs = distances - distances.min(axis=1, keepdims=True)
-    costs += P["doubt"] * prototypes.misgivings
+    costs += _DOUBT * prototypes.misgivings
     by_unit = np.array([costs[:, prototypes.units == unit].min(axis=1) for unit in answered])
-    by_unit = by_unit.clip(max=P["cap"])
-    best = np.full(by_unit.shape[1], P["cap"], np.float32)
+    by_unit = by_unit.clip(max=_UNEXPLAINED)
+    best = np.full(by_unit.shape[1], _UNEXPLAINED, np.float32)
     kept: list[int] = []
     while len(kept) < min(count, len(answered)):
         totals = np.minimum(by_unit, best).sum(axis=1)
