@@ -96,8 +96,15 @@ def test_launch_arguments(launch, monkeypatch):
     assert plan.nodes["synth"].remappings == {"voice/audio": "/speaker", "heard": "ear"}
     assert parameters(plan, "synth").items() >= {"scale": 0.7, "use_sim_time": True}.items()
     assert parameters(plan, "reward")["core"] == "lip_reward:LipReward"
-    assert "FASTDDS_DEFAULT_PROFILES_FILE" not in plan.environment
+    assert plan.environment["FASTDDS_DEFAULT_PROFILES_FILE"].endswith("network.xml")
+    assert "ROS_AUTOMATIC_DISCOVERY_RANGE" not in plan.environment
     assert Folder(Path("elija_memory")).read_recipe().settings["synth"]["scale"] == 0.7
+
+
+def test_a_users_own_profile_applies_only_on_the_network(launch, monkeypatch):
+    monkeypatch.setenv(variable := "FASTDDS_DEFAULT_PROFILES_FILE", "mine.xml")
+    assert launch().environment[variable].endswith("loopback.xml")
+    assert variable not in launch(network="true").environment
 
 
 @pytest.mark.parametrize(

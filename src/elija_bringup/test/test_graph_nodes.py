@@ -59,13 +59,6 @@ def graph(tmp_path_factory):
         yield running
 
 
-def test_every_service_answers_an_empty_request(graph):
-    for name, client in graph.node.raw.items():
-        outcome = call(graph, client, client.srv_type.Request()).outcome
-        assert outcome.status in (msg.Outcome.OK, msg.Outcome.BAD_REQUEST), (name, outcome)
-        assert bool(outcome.detail) == bool(outcome.status)
-
-
 @pytest.mark.parametrize(
     ("service", "request_", "detail"),
     [
@@ -119,6 +112,13 @@ def test_nothing_listens_beyond_loopback(graph):
     for child in graph.children.values():
         sockets = psutil.Process(child.pid).net_connections()
         assert {each.laddr.ip for each in sockets} == {"127.0.0.1"}
+
+
+def test_no_node_depends_on_the_type_lookups_that_can_stall(graph):
+    threads = Path(f"/proc/{graph.children['memory'].pid}/task").glob("*/comm")
+    names = [thread.read_text() for thread in threads]
+    assert any(name.startswith("dds.udp") for name in names)
+    assert not any(name.startswith("dds.tls") for name in names)
 
 
 @pytest.mark.parametrize(

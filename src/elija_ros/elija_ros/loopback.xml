@@ -23,6 +23,11 @@
             <locator><udpv4><address>127.0.0.1</address></udpv4></locator>
           </initialPeersList>
         </builtin>
+        <!-- Fast DDS 3 would ask its peers about types that a node has yet to load. On a busy
+             machine that can stall, and the node then never matches any topic of that type. -->
+        <propertiesPolicy><properties><property>
+          <name>fastdds.type_propagation</name><value>disabled</value>
+        </property></properties></propertiesPolicy>
       </rtps>
     </participant>
 

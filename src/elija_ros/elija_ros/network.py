@@ -8,23 +8,28 @@ from pathlib import Path
 
 OPT_IN = "ELIJA_NETWORK"
 """Set this variable to 1, and the nodes use the network as the ROS 2 variables say."""
+_PROFILE_3, _PROFILE_2 = "FASTDDS_DEFAULT_PROFILES_FILE", "FASTRTPS_DEFAULT_PROFILES_FILE"
 
 
 def ros_environment(network: bool = False) -> dict[str, str]:
     """The variables to set for a process of the graph, before it initialises ROS 2."""
     if network or os.environ.get(OPT_IN) == "1":
-        return {OPT_IN: "1"}
+        has_own = any(map(os.environ.get, (_PROFILE_3, _PROFILE_2)))
+        return {OPT_IN: "1"} | ({} if has_own else _profile("network.xml"))
     if "fastrtps" not in (os.environ.get("RMW_IMPLEMENTATION") or "fastrtps"):
         return {"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST", "ROS_STATIC_PEERS": ""}
     # With Fast DDS, LOCALHOST would still listen on every interface.
-    profile = str(Path(__file__).with_name("loopback.xml"))
     return {
-        "FASTDDS_DEFAULT_PROFILES_FILE": profile,
-        "FASTRTPS_DEFAULT_PROFILES_FILE": "" if _only_fast_dds_3() else profile,
+        **_profile("loopback.xml"),
         "ROS_AUTOMATIC_DISCOVERY_RANGE": "SYSTEM_DEFAULT",
         "ROS_DISCOVERY_SERVER": "",
         "ROS_STATIC_PEERS": "",
     }
+
+
+def _profile(name: str) -> dict[str, str]:
+    path = str(Path(__file__).with_name(name))
+    return {_PROFILE_3: path, _PROFILE_2: "" if _only_fast_dds_3() else path}
 
 
 def _only_fast_dds_3() -> bool:

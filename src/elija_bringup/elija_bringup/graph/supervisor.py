@@ -25,6 +25,9 @@ from elija_ros.base import ElijaNode
 from elija_ros.lessons import LessonClient
 from elija_ros.network import ros_environment
 
+READY_WITHIN_S = 300.0
+"""Long enough for a node to download its model."""
+
 
 class Graph(ExitStack):
     """Entering starts the nodes, and leaving stops them. Use it from one thread.
@@ -84,9 +87,17 @@ class Graph(ExitStack):
 
     def wait_until_ready(self) -> None:
         """Wait until what any of Elija's own nodes sends will reach the others."""
-        presence = self.node.presence
+        presence, deadline = self.node.presence, time.monotonic() + READY_WITHIN_S
         ours = [name for name, spec in self.nodes.items() if "/" not in spec.executable]
-        self.wait(lambda: all(map(presence.has_heard, ours)) and not presence.strangers(), 0.05)
+
+        def ready() -> bool:
+            late = [name for name in ours if not presence.has_heard(name)] or presence.strangers()
+            if late and time.monotonic() > deadline:
+                names = ", ".join(late)
+                raise TimeoutError(f"{names} did not join the graph in {READY_WITHIN_S:g} s")
+            return not late
+
+        self.wait(ready, 0.05)
 
     def learn(self, report: Callable[[State], None]) -> None:
         """Run or resume the course."""
@@ -120,6 +131,7 @@ class Graph(ExitStack):
         self.lessons = LessonClient(self.node)
         self._prepare(self.node)
         self.node.loop.interrupters.append(self._check_children)
+        self.node.every(0.25, bool)  # Python notices Ctrl-C only when ROS 2's wait returns.
         self.enter_context(self.node.running())
         self.callback(lambda: stop_all(self.children.values()))
         for name in sorted(self.nodes, key=lambda name: name != "recorder"):
