@@ -1,4 +1,4 @@
-# A node could not use a stamped message. If the stamp is a turn's, the lesson stops with this.
+# A node could not use a message. If the stamp is a turn's, the lesson stops with this.
 string node  # The node's name.
-int64 stamp_ns  # The message's stamp, in nanoseconds of ROS time.
+int64 stamp_ns  # The stamp of the turn that needed it, in nanoseconds of ROS time, or 0.
 Outcome outcome  # What was wrong.

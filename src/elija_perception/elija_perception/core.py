@@ -25,6 +25,7 @@ from elija_perception.settings import EarSettings
 FRONT_ENDS = {"default": AdaptiveCepstra, "gammatone": Gammatone, "vocoder": Vocoder}
 MAX_SECONDS = 60
 """The longest sound that is matched."""
+MAX_READINGS = 1000
 
 
 class Ear:
@@ -83,6 +84,8 @@ class Ear:
 
     def parse(self, sound: Sound, count: int) -> list[Parse]:
         _check_count(count)
+        if count > MAX_READINGS:
+            raise ValueError(f"count is {count}; the limit is {MAX_READINGS} readings")
         if not self._templates:
             return []
         sound = _audible(sound)

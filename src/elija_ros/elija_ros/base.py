@@ -44,6 +44,7 @@ class ElijaNode(Node):
         """What is entered here is closed when the node stops."""
         claim = sole_holder(self.context.get_domain_id(), self.get_fully_qualified_name())
         self.resources.enter_context(claim)
+        parameters.answer_always(self)
         self.loop = Loop(self, self._on_fault)
         self.presence = Presence(self, self.loop, essential)
         self.health = Health(self)
@@ -76,7 +77,10 @@ class ElijaNode(Node):
         return self.create_publisher(topic.type, topic.name, topic.publisher_qos)
 
     def subscribe(self, topic: Topic, callback: Callable[[Any], None]) -> Any:
-        """A message for which the callback raises ``ValueError`` is dropped, with a warning."""
+        """If the callback raises, the message is dropped, and the error goes out on ``faults``.
+
+        Only an ``OSError`` ends the node.
+        """
         return self.loop.subscribe(topic.type, topic.name, callback, topic.qos)
 
     def every(self, period_s: float, job: Callable[[], object]) -> Any:
@@ -107,9 +111,7 @@ class ElijaNode(Node):
         try:
             yield
         except Exception as error:
-            fault = FAULTS.type(node=self.get_name(), stamp_ns=stamp_ns, outcome=outcome_of(error))
-            self._faults.publish(fault)
-            self._on_fault(topic.name, error)
+            self._on_fault(topic.name, error, stamp_ns)
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -147,9 +149,12 @@ class ElijaNode(Node):
         self.loop.interrupters.append(reraise)
         self.loop.wake()
 
-    def _on_fault(self, where: str, error: Exception) -> None:
-        self.health.count(where, line := one_line(error))
-        self.get_logger().warning(f"dropped a message on {where}: {line}", throttle_duration_sec=5)
+    def _on_fault(self, where: str, error: Exception, stamp_ns: int = 0) -> None:
+        outcome = outcome_of(error)
+        self._faults.publish(FAULTS.type(node=self.get_name(), stamp_ns=stamp_ns, outcome=outcome))
+        self.health.count(where, outcome.detail)
+        warning = f"dropped a message on {where}: {outcome.detail}"
+        self.get_logger().warning(warning, throttle_duration_sec=5)
 
 
 def run(make_node: Callable[[], ElijaNode]) -> NoReturn:

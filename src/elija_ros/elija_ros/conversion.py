@@ -19,6 +19,9 @@ import numpy as np
 from elija_msgs.msg import Matrix
 from numpy.typing import NDArray
 
+from elija_core.audio_files import MAX_RATE_HZ, MIN_RATE_HZ
+from elija_core.sound import Sound
+
 T = TypeVar("T")
 
 _TYPE_CODES = {"float": "f", "double": "d", "uint8": "B", "int32": "i", "uint32": "I", "int64": "q"}
@@ -46,6 +49,12 @@ def codecs(hints: Mapping[str, Any], message_type: Any) -> dict[str, Codec]:
     """A codec for each named field of a message, given the type hint of its value."""
     fields = message_type.get_fields_and_field_types()
     return {name: _codec(hint, fields[name]) for name, hint in hints.items()}
+
+
+def checked_rate(rate_hz: int) -> int:
+    if not MIN_RATE_HZ <= rate_hz <= MAX_RATE_HZ:
+        raise ValueError(f"a sound is at {rate_hz} Hz; expected {MIN_RATE_HZ} to {MAX_RATE_HZ} Hz")
+    return rate_hz
 
 
 def matrix_message(matrix: NDArray[Any]) -> Any:
@@ -94,16 +103,16 @@ def _sequence(hint: Any, item_field: str) -> Codec:
 
 @cache
 def _record(kind: Any, message_type: Any) -> Codec:
-    fields = codecs(_hints(kind), message_type).items()
+    fields, make = codecs(_hints(kind), message_type).items(), _maker(kind)
     return Codec(
         lambda value: message_type(**{name: c.pack(getattr(value, name)) for name, c in fields}),
-        lambda message: kind(*[c.unpack(getattr(message, name)) for name, c in fields]),
+        lambda message: make(*[c.unpack(getattr(message, name)) for name, c in fields]),
     )
 
 
 def _batch(kind: Any, message_type: Any) -> Codec:
     hints = {name: GenericAlias(list, (hint,)) for name, hint in _hints(kind).items()}
-    fields = codecs(hints, message_type).items()
+    fields, make = codecs(hints, message_type).items(), _maker(kind)
 
     def pack(items: Any) -> Any:
         message = message_type()
@@ -114,7 +123,7 @@ def _batch(kind: Any, message_type: Any) -> Codec:
     def unpack(message: Any) -> list[Any]:
         columns = {name: codec.unpack(getattr(message, name)) for name, codec in fields}
         _check_same_length(message_type, columns)
-        return [kind(*row) for row in zip(*columns.values(), strict=True)]
+        return [make(*row) for row in zip(*columns.values(), strict=True)]
 
     return Codec(pack, unpack)
 
@@ -156,6 +165,12 @@ def _check_same_length(message_type: Any, columns: Mapping[str, Any]) -> None:
     if len(set(map(len, columns.values()))) > 1:
         counts = ", ".join(f"{len(column)} {name}" for name, column in columns.items())
         raise ValueError(f"a {message_type.__name__} has {counts}; expected as many of each")
+
+
+def _maker(kind: Any) -> Any:
+    if kind is Sound:
+        return lambda samples, rate_hz: Sound(samples, checked_rate(rate_hz))
+    return kind
 
 
 def _hints(kind: Any) -> dict[str, Any]:

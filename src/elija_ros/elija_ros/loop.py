@@ -147,7 +147,9 @@ class Loop:
         try:
             if taken := subscription.handle.take_message(subscription.msg_type, subscription.raw):
                 subscription.callback(*taken[: 1 + subscription.raw])
-        except (ValueError, ArithmeticError, LookupError) as error:
+        except OSError:  # Such as a full disk, which is no fault of the message.
+            raise
+        except Exception as error:
             self._on_fault(subscription.topic, error)
 
     def _take_reply(self, client: Any) -> None:

@@ -6,13 +6,21 @@ A value that no parameter can hold, such as the course, is YAML in a string.
 from __future__ import annotations
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 import yaml
 from pydantic import BaseModel, ValidationError
-from rcl_interfaces.msg import FloatingPointRange, IntegerRange, ParameterDescriptor
+from rcl_interfaces.msg import (
+    FloatingPointRange,
+    IntegerRange,
+    ParameterDescriptor,
+    SetParametersResult,
+)
+from rcl_interfaces.srv import SetParameters, SetParametersAtomically
 
+from elija_ros.outcomes import one_line
 from elija_ros.parameter_values import as_parameter
 
 _ROS_OWN = ("use_sim_time", "start_type_description_service", "qos_overrides")
@@ -69,6 +77,25 @@ def declare(node: Any, name: str, value: Any, schema: Mapping[str, Any]) -> None
     if node.has_parameter(name):
         node.undeclare_parameter(name)
     node.declare_parameter(name, value, descriptor, ignore_override=True)
+
+
+def answer_always(node: Any) -> None:
+    """Refuse a value of no known type. rclpy's parameter services would raise, and not reply."""
+
+    def guarded(answer: Callable[[Any, Any], Any], request: Any, reply: Any) -> Any:
+        try:
+            return answer(request, reply)
+        except (TypeError, ValueError) as error:
+            refusal = SetParametersResult(successful=False, reason=one_line(error))
+            if hasattr(reply, "results"):
+                reply.results += [refusal] * (len(request.parameters) - len(reply.results))
+            else:
+                reply.result = refusal
+            return reply
+
+    for service in node.services:
+        if service.srv_type in (SetParameters, SetParametersAtomically):
+            service.callback = partial(guarded, service.callback)
 
 
 def _read(name: str, value: Any, schema: Mapping[str, Any]) -> Any:

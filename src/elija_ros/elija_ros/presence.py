@@ -67,6 +67,8 @@ class Presence:
         return node in self._heard
 
     def _on_presence(self, presence: Any) -> None:
+        if not (presence.node and presence.instance in presence.knows):
+            raise ValueError("a presence needs the node's name, and its instance among those known")
         before = self._heard.get(presence.node)
         self._heard[presence.node] = presence
         if before is None or before.instance != presence.instance:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import deque
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -127,6 +128,8 @@ class RosRoom:
             raise Interrupted
 
     def _on_hold(self, hold: Any) -> None:
+        if not hold.source:
+            raise ValueError("a hold needs its source, or nothing could lift it")
         self._holds[hold.source] = hold.reason
         self._spoilt |= bool(hold.reason)
 
@@ -136,12 +139,16 @@ class RosRoom:
 
     def _on_heard(self, message: Any) -> None:
         heard = from_message(message, Heard)
+        spans = [(0, 0), *((each.start_s, each.end_s) for each in heard.segments)]
+        if not all(0 <= start <= end <= heard.until_s < math.inf for start, end in spans):
+            raise ValueError(f"a report up to {heard.until_s:g} s has times that are out of order")
         self._clock_was_reset |= heard.until_s < self._now_s
         self._now_s = heard.until_s
         self._reports.append(heard)
 
     def _on_gesture(self, message: Any) -> None:
-        if message.signal == Signal.UNDO:
+        gesture = from_message(message, Gesture)
+        if gesture.signal == Signal.UNDO:
             self._undone = True
-        elif message.turn == self._turn and not self._gesture:
-            self._gesture = from_message(message, Gesture)
+        elif gesture.turn == self._turn and not self._gesture:
+            self._gesture = gesture

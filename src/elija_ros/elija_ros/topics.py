@@ -8,10 +8,12 @@ from typing import Any
 import numpy as np
 from audio_common_msgs.msg import AudioData, AudioDataStamped, AudioInfo
 from elija_msgs import msg
+from numpy.typing import NDArray
 from rclpy.qos import DurabilityPolicy, QoSProfile
 
 from elija_core.pcm import from_pcm, to_pcm
 from elija_core.sound import Sound
+from elija_ros.conversion import checked_rate
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ MICROPHONE_INFO = Topic("microphone/audio_info", AudioInfo, "That format.", latc
 HEARD = Topic("heard", msg.Heard, "Perception's report on each block, with any segments.")
 HOLD = Topic("hold", msg.Hold, "A node asks the lesson to wait.", latched=True)
 PLAYBACK = Topic("playback", msg.Playback, "When each utterance reaches the loudspeaker.")
-FAULTS = Topic("faults", msg.Fault, "A node could not use a message of a turn.")
+FAULTS = Topic("faults", msg.Fault, "A node could not use a message, and says why.")
 REWARDS = Topic("rewards", msg.Scores, "Each batch of scores that the reward gives.")
 READINGS = Topic("readings", msg.Listening, "The executive reads the microphone's clock.")
 RECORDED = Topic("recorded", msg.TurnStart, "A recorder's receipt for a turn.", latched=True)
@@ -75,11 +77,24 @@ def audio_info(rate_hz: int) -> Any:
     )
 
 
-def sound_of(message: Any, rate_hz: int) -> Sound:
-    """The sound in an ``AudioDataStamped`` of mono S16LE."""
+def rate_of(info: Any) -> int:
+    """The rate in an ``AudioInfo``, which must describe what `audio_message` makes."""
+    if (info.channels, info.sample_format) != (1, "S16LE"):
+        raise ValueError(
+            f"the audio is {info.channels} channels of {info.sample_format!r}; expected mono S16LE"
+        )
+    return checked_rate(info.sample_rate)
+
+
+def pcm_of(message: Any) -> NDArray[np.int16]:
+    """The samples in an ``AudioDataStamped`` of mono S16LE."""
     if len(data := message.audio.data) % 2:
         raise ValueError(f"{len(data)} bytes of audio are not a whole number of 16-bit samples")
-    return from_pcm(np.frombuffer(data, "<i2"), rate_hz)
+    return np.frombuffer(data, "<i2")
+
+
+def sound_of(message: Any, rate_hz: int) -> Sound:
+    return from_pcm(pcm_of(message), rate_hz)
 
 
 def stamp_of(message: Any) -> int:

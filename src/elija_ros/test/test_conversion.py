@@ -48,7 +48,7 @@ def values(hint, name=""):
         return st.sampled_from(hint)
     return {
         bool: st.booleans(),
-        int: st.integers(0, 2**32 - 1) if name == "rate_hz" else st.integers(-(2**63), 2**63 - 1),
+        int: st.integers(4000, 384_000) if name == "rate_hz" else st.integers(-(2**63), 2**63 - 1),
         float: st.floats(allow_nan=False),
         str: st.text(st.characters(codec="utf-8", exclude_characters="\0"), max_size=5),
     }[hint]
