@@ -10,7 +10,7 @@ import time
 from collections.abc import Iterable
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, cast
 
 from rosbags import interfaces as qos
 from rosbags.rosbag2 import StoragePlugin, Writer, WriterError
@@ -43,7 +43,7 @@ class BagWriter:
             self._writer.open()
         except WriterError as error:  # The path exists.
             raise ValueError(error) from error
-        self._storage: Any = self._writer.storage
+        self._storage = cast(Any, self._writer.storage)
         self._storage.bio = self._file = _EndedFile(self._storage.bio)
         self._connections: dict[str, qos.Connection] = {}
         self._latest_ns = 0

@@ -82,7 +82,7 @@ def replay(lesson: Lesson, start: Folder, new: Cast, out: Folder, in_process: bo
             _copy_run(out, same := Folder(out.path / AS_RECORDED), old.recipe, lesson)
             _play(lesson, old, same, in_process=True)
             write_outputs(same, started)
-            _forget_old_nodes(old.recipe, out)
+            _forget_old_nodes(new, out)
         outcome = _play(lesson, new, out, in_process)
         write_outputs(out, started)
     return outcome
@@ -141,10 +141,9 @@ def _to_the_last_babble(course: Mapping[str, Any]) -> dict[str, Any]:
     return dict(steps[: last + 1])
 
 
-def _forget_old_nodes(recipe: Recipe, folder: Folder) -> None:
-    """Erase their settings, and the prototypes, which are in the old ear's terms."""
-    course = recipe.settings["executive"]["course"]
-    practice = [f"step {n}" for n, step in course.items() if step and step["stage"] == "practise"]
-    notes = tuple(Note(key, "") for key in ("recipe", "prototypes", *practice))
-    with local.Cores(recipe.cores, node_settings(recipe, folder)) as cores:
+def _forget_old_nodes(new: Cast, folder: Folder) -> None:
+    """Erase their settings and, if the ear is new, the prototypes that the old one made."""
+    new_ear = any(change.startswith("perception.") for change in new.changes)
+    notes = tuple(Note(key, "") for key in ["recipe", *["prototypes"] * new_ear])
+    with local.Cores(new.recipe.cores, node_settings(new.recipe, folder)) as cores:
         cores.build("memory").revert(Change(notes=notes), Change())

@@ -46,6 +46,12 @@ def run(args: argparse.Namespace) -> None:
         export.write_caregiver(lesson, rows, out / "caregiver.wav")
         if lesson.takes:
             export.write_elija(lesson, rows, out / "elija.wav")
-    table = [{k: f"{v:.4f}" if isinstance(v, float) else v for k, v in row.items()} for row in rows]
-    replace_file(out / "turns.csv", csv_bytes(table))
+    replace_file(out / "turns.csv", table_bytes(rows))
     print(f"{len(rows)} turns: {out.resolve()}")
+
+
+def table_bytes(rows: list[export.Row]) -> bytes:
+    """Times keep four decimals, however long the lesson."""
+    return csv_bytes(
+        [{k: f"{v:.4f}" if isinstance(v, float) else v for k, v in row.items()} for row in rows]
+    )

@@ -91,7 +91,7 @@ def _hear(
     with ExitStack() as stack:
         infant = stack.enter_context(Infant(args.memory)) if args.memory else None
         intake = settings.pop("intake", {})
-        who = cast(infant and infant.recipe, args.graph, settings)
+        who = cast(infant.recipe if infant else None, args.graph, settings)
         lesson = heard_in(bag, scratch, args.topic, intake, who, args.in_process)
         _write_segments(lesson, infant, out)
 

@@ -49,13 +49,14 @@ class Practise(Step[PractiseSettings]):
         self._taken: deque[Turn] = deque()
 
     def run(self) -> None:
-        if self.progress is None:
+        if self.mind.note("prototypes") is None or self.progress is None:
             inventory = Inventory(self.mind)
             _, answers = inventory.answers()
             if not answers:
                 raise ValueError("she answered no babble, so Elija has no sounds to make words of")
             prototypes, _ = average(answers, inventory.efforts())
-            self.commit({"verdicts": []}, notes={"prototypes": prototypes.as_note()})
+            notes = {"prototypes": prototypes.as_note()}
+            self.commit(self.progress or {"verdicts": []}, notes=notes)
         if "asked" in self.progress:
             turns = self.mind.turns[self.progress["asked"] :]
             sounds = self.mind.memory.sounds(tuple(turn.index for turn in turns))
