@@ -117,8 +117,10 @@ def test_a_word_is_taught_from_the_keyboard(elija, page):
 
 
 def test_words_are_skipped_and_picked_and_stay_text(elija, page):
+    elija.do(lambda: elija.console.on_state(State(Stage.LEARN_WORDS, "words", 0, 0)))
     elija.cue(2, TurnKind.ASK, "", 1)
     press(page, "s", "Skip")
+    expect(page.locator("#count")).to_have_text("2 of 4")
     expect(page.locator("#word")).to_have_text(WORDS[2])
     assert page.locator("img").count() == 1
     page.get_by_role("button", name="teddy bear").click()

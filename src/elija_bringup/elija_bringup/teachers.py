@@ -18,7 +18,7 @@ from elija_bringup.babbles import coming_babbles
 from elija_bringup.folders import Folder, NodeSettings, replace_file
 from elija_bringup.graph.description import NodeSpec, read_graph
 from elija_bringup.settings import merged, validated
-from elija_bringup.word_lists import read_words, tidy
+from elija_bringup.word_lists import tidy
 from elija_core.lesson import State, object_id_of
 
 Nodes = Mapping[str, NodeSpec]
@@ -166,4 +166,4 @@ def teacher_named(name: str | Path, graph: Path | None, in_process: bool) -> Tea
 
 def _objects_named(folder: Folder) -> list[str]:
     """The detected objects that she has named. They join the run's word list."""
-    return read_words(folder.objects) if folder.objects.exists() else []
+    return folder.objects.read_text("utf-8").splitlines() if folder.objects.exists() else []

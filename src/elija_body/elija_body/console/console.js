@@ -46,7 +46,7 @@ function prompt() {
 function render() {
   part("stage").textContent = view.phase === "done" ? "Finished" : STAGES[view.stage];
   part("count").textContent = view.total ? `${view.done} of ${view.total}` : "";
-  Object.assign(part("progress"), { max: view.total || 1, value: view.phase === "done" ? 1 : view.done });
+  Object.assign(part("progress"), { max: view.total || 1, value: view.phase === "done" ? view.total || 1 : view.total && view.done });
   part("prompt").textContent = prompt();
   part("word").textContent = view.word?.text ?? "";
   part("picture").hidden = !view.word?.picture;

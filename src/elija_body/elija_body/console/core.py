@@ -8,6 +8,7 @@ from typing import Any, Protocol
 
 from pydantic import Field
 
+from elija_body.eyes.attention import object_name
 from elija_body.eyes.detector import pictures_in
 from elija_body.face.timeline import TimingSettings
 from elija_core.lesson import (
@@ -132,7 +133,7 @@ class Console:
 
     def on_object(self, label: str) -> None:
         """The eyes attend to this class of object; empty for none."""
-        self._seen, self._named = label, ""
+        self._seen, self._named = object_name(label), ""
         if self._asking_anew:
             self._offer_a_word()
 
@@ -201,13 +202,17 @@ class Console:
 
     def view(self) -> dict[str, Any]:
         """What the page shows of the turn."""
+        done, total = self._state.done, self._state.total
+        if self._state.stage == Stage.LEARN_WORDS:  # Elija doesn't know how many there will be.
+            total = len(self._labels)
+            done = len(self._labels.keys() & (self._met.keys() | self._skipped))
         return {
             "moment": self._moment,
             "turn": self._cue.turn,
             "phase": self._phase,
             "stage": self._state.stage.name.lower(),
-            "done": self._state.done,
-            "total": self._state.total,
+            "done": done,
+            "total": total,
             "word": self._entry(self._word) if self._word else None,
             "tries": self._cue.tries if self._phase == Phase.TRY else 0,
             "choice": self._cue.choice,

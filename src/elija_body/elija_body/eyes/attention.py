@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -15,6 +16,14 @@ _TAKE_UP, _LET_GO = 0.55, 0.15
 _RIVAL = 1.5
 """How many times more prominent than the object of attention another must be."""
 _SLOWEST_FRAME_S = 10.0
+_LONGEST_NAME = 60
+
+
+def object_name(label: str) -> str:
+    """A detector's class as a word list can hold it; empty if it has no letter or digit."""
+    printable = "".join(char if char.isprintable() else " " for char in label)
+    name = " ".join(unicodedata.normalize("NFC", printable).split())[:_LONGEST_NAME].rstrip()
+    return name if any(map(str.isalnum, name)) else ""
 
 
 @dataclass(frozen=True)
@@ -54,7 +63,7 @@ class Attention:
         self.label = ""
         """The class of the object of attention; empty if there is none."""
         self._settings = settings
-        self._ignored = {label.casefold() for label in settings.ignore}
+        self._ignored = {object_name(label).casefold() for label in settings.ignore}
         self._tracks: dict[str, _Track] = {}
         self._seen_at: float | None = None
         self._frame_s = _SLOWEST_FRAME_S
@@ -68,7 +77,7 @@ class Attention:
         step = min(step, 0.4) if self._tracks else min(step, 0.1)
         sizes: dict[str, float] = {}
         for each in sightings:
-            label = " ".join(each.label.split())
+            label = object_name(each.label)
             least = self._settings.least_score / (2 if label == self.label else 1)
             if label and each.score >= least and label.casefold() not in self._ignored:
                 size = each.score * (math.sqrt(each.area) if 0 < each.area < math.inf else 1)
