@@ -13,7 +13,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from elija_caregiver.core import CaregiverSettings, SimulatedCaregiver
@@ -45,7 +45,9 @@ def started(
             raise RuntimeError(line.strip().removeprefix("elija: "))
         finally:
             elija.send_signal(signal.SIGINT)
-            elija.wait()
+            with suppress(subprocess.TimeoutExpired):
+                elija.wait(60)
+            elija.kill()
             if echo.is_alive():
                 echo.join()
 
