@@ -3,7 +3,8 @@ PYTHON ?= python3
 VENV ?= .venv
 PIP := $(VENV)/bin/pip install --quiet
 
-RUN_PACKAGES := build-essential cmake ninja-build python3-dev python3-venv espeak-ng libportaudio2
+DEMO_PACKAGES := build-essential cmake ninja-build python3-dev python3-venv espeak-ng
+LIVE_PACKAGES := libportaudio2
 TEST_PACKAGES := chromium fonts-dejavu-core iproute2 libasound2-plugins pulseaudio pulseaudio-utils
 # To run the synthesiser's Arm build on a PC.
 TEST_PACKAGES += $(if $(filter x86_64,$(shell uname -m)),g++-aarch64-linux-gnu qemu-user)
@@ -22,13 +23,15 @@ elif [ -n "$$missing" ]; then echo "Installing" $$missing >&2; \
 fi
 endef
 
-.PHONY: help setup demo test sanitize lint requirements run-packages test-packages
+.NOTPARALLEL:
+.PHONY: help setup demo test installs sanitize lint requirements demo-packages live-packages test-packages
 
 help:
 	@echo "make demo    learn a few words, and say where the report is"
 	@echo "make setup   install $(VENV)/bin/elija with every extra"
 	@echo "make test    run the tests"
 	@echo "make sanitize  test the C++ under ASan and UBSan"
+	@echo "make installs  try each way of installing, in fresh venvs"
 	@echo "make lint    run ruff, mypy and import-linter"
 
 setup: $(VENV)/.dev
@@ -39,6 +42,9 @@ demo: $(VENV)/.built
 
 test: $(VENV)/.dev | test-packages
 	$(VENV)/bin/pytest
+
+installs: | demo-packages
+	PYTHON=$(PYTHON) wheel/try_installs.sh
 
 # A build of its own, at each vector width. With -S, Python does not find the editable install.
 SANITIZED := $(CURDIR)/build/sanitized
@@ -65,19 +71,22 @@ requirements:
 	@$(PYTHON) -c 'import tomllib; needs = tomllib.load(open("pyproject.toml", "rb"))["project"]["dependencies"]; \
 	  print("pybind11>=2.12", *(each for each in needs if not each.startswith("ros-")), sep="\n")'
 
-run-packages:
-	$(call install_packages,$(RUN_PACKAGES))
+demo-packages:
+	$(call install_packages,$(DEMO_PACKAGES))
+
+live-packages:
+	$(call install_packages,$(LIVE_PACKAGES))
 
 test-packages:
 	$(call install_packages,$(TEST_PACKAGES))
 
-$(VENV)/.built: $(COMPILED) | run-packages
+$(VENV)/.built: $(COMPILED) | demo-packages
 	@echo "Building Elija in $(VENV). This takes a few minutes." >&2
 	@$(PYTHON) -m venv $(VENV)
 	$(PIP) --editable .
 	@touch $@
 
 # Elija is installed by now, so pip adds only what the extra needs.
-$(VENV)/.dev: $(VENV)/.built
+$(VENV)/.dev: $(VENV)/.built | live-packages
 	$(PIP) $(TORCH) 'elija[dev]'
 	@touch $@

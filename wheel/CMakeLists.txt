@@ -20,6 +20,12 @@ execute_process(
 option(ELIJA_ROS "Build the ROS 2 messages" ON)
 if(ELIJA_ROS AND ros_prefix)
   include(messages.cmake)
+  # `ros2 launch elija_bringup` finds these once the venv is on AMENT_PREFIX_PATH.
+  set(share ${SKBUILD_DATA_DIR}/share)
+  install(DIRECTORY ${root}/launch DESTINATION ${share}/elija_bringup FILES_MATCHING PATTERN *.py)
+  file(TOUCH ${PROJECT_BINARY_DIR}/elija_bringup)
+  install(FILES ${PROJECT_BINARY_DIR}/elija_bringup
+    DESTINATION ${share}/ament_index/resource_index/packages)
 else()
   message(STATUS "Building without ROS 2: only --in-process will run")
 endif()

@@ -14,7 +14,7 @@
   <exec_depend>portaudio19-dev</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-pydantic</exec_depend>
-  <exec_depend>python3-sounddevice-pip</exec_depend>
+  <exec_depend>python3-soundfile</exec_depend>
   <exec_depend>rclpy</exec_depend>
   <exec_depend>sensor_msgs</exec_depend>
   <exec_depend>std_msgs</exec_depend>

@@ -12,6 +12,9 @@
   <exec_depend>libespeak-ng1</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-pydantic</exec_depend>
+  <exec_depend>python3-scipy</exec_depend>
+  <exec_depend>python3-soundfile</exec_depend>
+  <exec_depend>python3-tqdm</exec_depend>
 
   <export>
     <build_type>ament_cmake</build_type>

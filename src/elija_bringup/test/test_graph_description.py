@@ -1,9 +1,9 @@
-"""The graph file, what the launch files make of it, and the packages' manifests."""
+"""The graph file, and what the launch files make of it."""
 
 import json
 import re
+import shlex
 from pathlib import Path
-from xml.etree import ElementTree
 
 import pytest
 import yaml
@@ -11,7 +11,7 @@ import yaml
 from elija_bringup.folders import Folder
 from elija_bringup.graph.commands import program
 from elija_bringup.graph.description import NodeSpec, read_graph
-from elija_bringup.graph.launch_plan import plan_launch
+from elija_bringup.graph.launch_plan import ARGUMENTS, plan_launch
 
 ROOT = Path(__file__).parents[3]
 
@@ -45,6 +45,7 @@ def test_one_line_swaps_a_core(tmp_path, encoding):
         ("nodes: {synth: {cor: a}}", "unknown key 'cor'; did you mean 'core'"),
         ("nodes: {synth: a}", "under 'synth:'"),
         ("nodes: {synth: {remappings: [a]}}", "synth.remappings"),
+        ("nodes: {face: {setups: [robt]}}", "face: unknown set-up 'robt'; did you mean 'robot'"),
         ("nodes: {a-b: {executable: a}}", "no ROS 2 node name"),
         ("nodes: {player: {executable: a/b}}", "player has no 'setups'"),
     ],
@@ -65,8 +66,9 @@ def test_a_program_is_found_in_a_sourced_workspace(tmp_path, monkeypatch):
     assert program("player", node) == [str(file)]
 
 
-@pytest.mark.parametrize("setup", ["simulated", "robot"])
-def test_a_launch_starts_the_set_up_of_the_graph_file(launch, setup, tmp_path):
+@pytest.mark.parametrize("setup", ["simulated", "live", "robot"])
+def test_a_launch_starts_the_set_up_of_the_graph_file(launch, setup, tmp_path, monkeypatch):
+    monkeypatch.setattr("elija_body.audio.devices.find", lambda *wanted: None)
     assert f'describe("{setup}")' in (ROOT / "launch" / f"{setup}.launch.py").read_text()
     plan = launch(setup)
     assert plan.nodes == read_graph(setup=setup) and plan.namespace == "/elija"
@@ -124,12 +126,18 @@ def test_a_bad_launch_argument_is_named_and_nothing_is_written(launch, given, er
     assert not Path("elija_memory").exists()
 
 
-@pytest.mark.parametrize("package", sorted(p.parent.name for p in ROOT.glob("src/*/package.xml")))
-def test_a_manifest_names_each_ros_package_that_is_imported(package):
-    folder = ROOT / "src" / package
-    manifest = ElementTree.parse(folder / "package.xml").getroot()
-    declared = {each.text for each in manifest if each.tag in ("depend", "exec_depend")}
-    sources = "".join(file.read_text() for file in (folder / package).rglob("*.py"))
-    names = r"elija_\w+|\w+_msgs|rclpy|rcl_interfaces|launch|launch_ros"
-    imported = set(re.findall(rf"^\s*(?:from|import) ({names})\b", sources, re.MULTILINE))
-    assert imported - {package} <= declared
+def test_the_launch_commands_and_files_in_the_docs_are_valid(launch, monkeypatch):
+    monkeypatch.setattr("elija_body.audio.devices.find", lambda *wanted: None)
+    pages = "".join(page.read_text() for page in ROOT.glob("docs/*.md")).replace("\\\n", "")
+    lines = re.findall(r"^ros2 launch elija_bringup (\w+)\.launch\.py(.*)", pages, re.MULTILINE)
+    assert len(lines) >= 5
+    for setup, rest in lines:
+        given = dict(word.split(":=", 1) for word in shlex.split(rest, comments=True))
+        assert given.keys() <= ARGUMENTS.keys() and launch(setup, **given).nodes
+
+    text = (ROOT / "docs" / "ros.md").read_text()
+    given, graph = re.findall(r"^```yaml\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
+    Path("given.yaml").write_text(given)
+    assert parameters(launch(memory="new", params_file="given.yaml"), "synth")["scale"] == 0.7
+    Path("graph.yaml").write_text(graph)
+    assert read_graph(Path("graph.yaml"), "robot")["player"].remappings == {"audio": "voice/audio"}

@@ -27,14 +27,19 @@ class NodeSpec(BaseModel):
 def read_graph(path: Path | None = None, setup: str = "simulated") -> dict[str, NodeSpec]:
     """The nodes of a set-up, by name. The file at ``path`` is laid over config/graph.yaml."""
     standard = config_dir() / "graph.yaml"
-    document = merged(read_yaml(standard), read_yaml(path) if path else {})
+    usual = read_yaml(standard)
+    document = merged(usual, read_yaml(path) if path else {})
+    setups = [each for node in usual["nodes"].values() for each in node["setups"]]
     try:
         nodes = _nodes(document)
+        for name, node in nodes.items():
+            for odd in set(node.setups).difference(setups):
+                raise ValueError(f"{name}: {unknown('set-up', odd, setups)}")
     except ValueError as error:
         raise ValueError(f"{path or standard}: {error}") from error
     chosen = {name: node for name, node in nodes.items() if setup in node.setups}
     if not chosen:
-        raise ValueError(unknown("set-up", setup, (s for n in nodes.values() for s in n.setups)))
+        raise ValueError(unknown("set-up", setup, setups))
     return chosen
 
 
