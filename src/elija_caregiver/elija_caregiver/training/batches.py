@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from elija_caregiver.network import SILENCE, STRIDE
-from elija_caregiver.phones import VOWELS
+from elija_caregiver.phones import FRICATIVES, STOPS, VOWELS
 from elija_caregiver.spectrum import BANDS, RATE_HZ, band_powers, levels
 from elija_caregiver.training.corpus import Example, frame_labels
 from elija_caregiver.training.voices import Voice
@@ -81,6 +81,12 @@ class Batches:
             for spread in (3, 2, 1.5)
         )
         db += np.column_stack([gains, tilts, bows]).astype(np.float32) @ _SHAPES[:3]
+        if example.phones[-1] not in STOPS | FRICATIVES and rng.random() < 0.5:
+            # As the folds part, a voice loses its upper harmonics first. That is not a nasal.
+            frames = min(rng.uniform(3, 12), (example.edges[-1] - example.edges[-2]) / 2)
+            faded = np.clip((np.arange(len(db)) - example.edges[-1]) / frames + 1, 0, 1.5)
+            loss = rng.uniform(0, 15) + rng.uniform(5, 35) * np.minimum(_BANDS / 24, 1)
+            db -= np.outer(faded, loss)
         return np.asarray(db * rng.uniform(0.85, 1.2), np.float32)
 
     def _not_speech(self, frames: int) -> Floats:

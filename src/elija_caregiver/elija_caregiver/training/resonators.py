@@ -46,15 +46,19 @@ def sound_of(tracks: Tracks, pitch_hz: float, rng: np.random.Generator) -> Sound
     """The speaker's higher formants, bandwidths and voice source are drawn at random."""
     steps = len(tracks.voice)
     widths = np.array([85, 115, 170]) * rng.lognormal(0, 0.25) * rng.lognormal(0, 0.2, 3)
-    widths = widths * (1 + np.outer(tracks.nasality, rng.uniform(0.2, 1.5, 3)))
+    widths = widths * (1 + np.outer(tracks.nasality, rng.uniform(0, 1.3, 3)))
     poles = [_pair(f, b) for f, b in zip(tracks.formants_hz.T, widths.T, strict=True)]
     high_hz = np.array([4100, 5150, 6300, 7450]) * rng.lognormal(0, 0.03, 4)
     upper = 1 / (poles[1] * poles[2] * _pair(high_hz, rng.uniform(200, 600, 4)).prod(axis=0))
+    # In a real tract the highest formants don't rise and fall in level quite so much with these.
+    lowness = np.log(1600 * 2850 / tracks.formants_hz[:, 1:].prod(axis=1)) * rng.uniform(0, 1.5)
+    upper *= np.exp(np.outer(lowness, _HZ**4 / (_HZ**4 + 2200.0**4)), dtype=np.float32)
 
-    nose = _peak(rng.uniform(250, 450), 100, 300) * _peak(rng.uniform(950, 1400), 150, 400)
+    nose = _peak(rng.uniform(250, 450), 100, 300)
+    nose = nose * _peak(rng.uniform(750, 1400), 150, rng.uniform(250, 700))
     side = 1 + tracks.nasality[:, None].astype(np.float32) * (nose - 1)
     notched = tracks.notch_hz > 0
-    side[notched] *= _peak(tracks.notch_hz[notched], 1200, rng.uniform(100, 500))
+    side[notched] *= _peak(tracks.notch_hz[notched], 1200, rng.uniform(60, 400))
     walls = np.exp(np.outer(tracks.muffling, -np.log1p((_HZ / 700) ** 2)), dtype=np.float32)
     glottis = 1 / (1 + 1j * _HZ / rng.uniform(150, 700)) / (1 + 1j * _HZ / rng.uniform(1500, 15000))
     glottis *= (_HZ + 1) / (_HZ + 1 + 700 * rng.random() ** 2)  # A pressed voice has little bass.
@@ -64,7 +68,7 @@ def sound_of(tracks: Tracks, pitch_hz: float, rng: np.random.Generator) -> Sound
     noise = _spectra(rng.normal(size=(steps + 1) * _STEP))
     # An open glottis damps the formants, and the first most.
     open_tract = upper / _pair(tracks.formants_hz[:, 0], rng.uniform(200, 500))
-    open_tract = np.abs(open_tract) ** np.float32(rng.uniform(0.5, 1))
+    open_tract = np.abs(open_tract) ** np.float32(rng.uniform(0.2, 1))
     breath = noise * _unit(open_tract * _HZ / (_HZ + 600) / (1 + _HZ / rng.uniform(1000, 9000)))
     away = (_OCTAVES - np.log2(tracks.hiss_hz)[:, None]) / tracks.hiss_octaves[:, None]
     bump = (np.exp(-np.minimum(away**2 / 2, 20)) + rng.uniform(0.02, 0.12)).astype(np.float32)
@@ -99,7 +103,7 @@ def _unit(responses: Spectra) -> Spectra:
 def _pulses(steps: int, pitch_hz: float, rng: np.random.Generator) -> Doubles:
     """A band-limited pulse train whose pitch wanders."""
     times = np.linspace(0, 3, (steps + 1) * _STEP)
-    pitch = pitch_hz * np.exp(np.interp(times, range(4), np.cumsum(rng.normal(-0.02, 0.06, 4))))
+    pitch = pitch_hz * np.exp(np.interp(times, range(4), np.cumsum(rng.normal(-0.04, 0.07, 4))))
     half_phase = np.pi * np.cumsum(pitch) / RATE_HZ + 0.1
     harmonics = int(RATE_HZ / 2 / pitch.max())
     return np.asarray(np.sin((2 * harmonics + 1) * half_phase) / np.sin(half_phase) - 1)

@@ -42,21 +42,29 @@ _LOCI = {
     "j ç ɲ": (300, (2450, 2500, 2650, 2800), (3150, 3200, 3350, 3500)),
     "k ɡ ŋ": (280, (1050, 1800, 2500, 2900), (2600, 2450, 2900, 3400)),
     "x ʁ": (560, (950, 1250, 1450, 1700), (2900, 2850, 2850, 2850)),
+    "k̟": (280, (1600, 2100, 2600, 2900), (2350, 2400, 2900, 3400)),
     "w": (350, (650, 720, 800, 880), (2650, 2650, 2600, 2550)),
     "ɹ": (400, (1050, 1200, 1350, 1450), (1700, 1750, 1800, 1900)),
-    "l": (360, (1200, 1350, 1550, 1800), (3100, 3100, 3100, 3100)),
+    "l": (340, (1150, 1350, 1650, 2000), (3000, 3000, 3000, 3100)),
     "ɫ": (500, (880, 980, 1080, 1150), (3100, 3100, 3050, 3000)),
 }
 _NOISES = {
     # Centre in Hz (0 follows F2), width in octaves, and level in dB against the vowel.
-    "p b": (900, 1.8, -22), "t d": (5000, 0.7, -16), "k ɡ": (0, 0.2, -15),
-    "f v pf": (4500, 2.0, -29), "θ ð": (7000, 1.3, -29), "s z ts": (6700, 0.35, -12),
+    "p b": (1500, 2.0, -22), "t d": (5000, 0.7, -16), "k ɡ": (0, 0.2, -15),
+    "f v pf": (4500, 2.0, -36), "θ ð": (7000, 1.0, -31), "s z ts": (6700, 0.35, -12),
     "ʃ ʒ tʃ dʒ": (3600, 0.42, -9), "ç": (3900, 0.3, -18), "x ʁ": (0, 0.3, -20),
 }  # fmt: skip
-_ANTIRESONANCES = {"m": 1150, "n": 2200, "ɲ": 3000, "ŋ": 3800}
-_LOCUS_OF, _NOISE_OF = (
+_MURMUR = (310, 950, 2150)
+"""The resonances of throat and nose, which are much the same for every nasal."""
+_ANTIRESONANCES = {"m": 1350, "n": 2400, "ɲ": 3000, "ŋ": 3800}
+_LAGS = {
+    # The time constants in seconds of F1's transition, and of F2's and F3's.
+    "p b m f v pf": (0.007, 0.018), "l": (0.007, 0.022), "θ ð t d n s z ts": (0.012, 0.028),
+    "ʃ ʒ tʃ dʒ ç ɲ x ʁ": (0.016, 0.036), "k ɡ ŋ k̟": (0.022, 0.034), "w j ɹ ɫ": (0.036, 0.045),
+}  # fmt: skip
+_LOCUS_OF, _NOISE_OF, _LAGS_OF = (
     {phone: value for phones, value in table.items() for phone in phones.split()}
-    for table in (_LOCI, _NOISES)
+    for table in (_LOCI, _NOISES, _LAGS)
 )
 _MARGIN = 10
 """Steps of silence before a word; twice as many follow it."""
@@ -76,39 +84,46 @@ def tracks_of(
         start, end = edges[i : i + 2]
         after = word.phones[i + 1] if i + 1 < len(word.phones) else ""
         if phone in NASALS or phone.endswith("\u0303"):
-            spread = _nearness(len(vowels), start, end, rng.uniform(0.01, 0.09))
+            spread = _nearness(len(vowels), start, end, rng.lognormal(np.log(0.03), 0.8))
             tracks.nasality[:] = np.maximum(tracks.nasality, spread)
         if phone in VOWELS:
             continue
         if phone == "h":
-            swell = np.linspace(rng.uniform(0.3, 1), 1, end - start)
-            tracks.breath[start:end] = _gain(-19, 5, rng) * swell
+            swell = np.linspace(rng.uniform(0.3, 1.2), 1, end - start)
+            tracks.breath[start:end] = _gain(-24, 7, rng) * swell
             tracks.voice[start:end] = _gain(-14, 4, rng) * (i > 0 and rng.random() < 0.3)
             if rng.random() < 0.3:  # The tongue is not yet in place for the vowel.
                 lag = _nearness(len(vowels), start, end, 0.02)[:, None]
                 tracks.formants_hz[:] += rng.random() * lag * (_VOWELS["ə"] - tracks.formants_hz)
             continue
-        dark = phone == "l" and language.code == "en" and rng.random() < (after not in VOWELS) + 0.2
         release = _release(phone, start, end, after, language, rng)
-        _pull(tracks, vowels, "ɫ" if dark else phone, start, release, rng)
+        _pull(tracks, vowels, _allophone(phone, after, language, rng), start, release, rng)
         if phone in STOPS:
             _stop(tracks, phone, start, release, end, after, rng)
         elif phone in FRICATIVES:
             _hiss(tracks, phone, start, end, rng)
-            tracks.voice[start:end] *= _gain(-7, 3, rng)
+            tracks.voice[start:end] *= _gain(-10, 5, rng)
             tracks.muffling[start:end] = rng.uniform(0.3, 0.9)
         elif phone in NASALS:
-            tracks.notch_hz[start:end] = _ANTIRESONANCES[phone] * rng.lognormal(0, 0.1)
-            tracks.voice[start:end] *= _gain(-1, 3, rng)
-            tracks.muffling[start:end] = rng.uniform(0, 0.5)
+            tracks.notch_hz[start:end] = _ANTIRESONANCES[phone] * rng.lognormal(0, 0.12)
+            tracks.voice[start:end] *= _gain(-1, 4, rng)
+            tracks.muffling[start:end] = 0.5 * rng.random() ** 3
+            if rng.random() < 0.7:
+                tracks.formants_hz[start:end] = _MURMUR * rng.lognormal(0, (0.14, 0.12, 0.08))
         else:
-            tracks.voice[start:end] *= _gain(-3, 3, rng)
+            tracks.voice[start:end] *= _gain(-4, 3.5, rng)
             if phone == "l" and rng.random() < 0.6:
                 tracks.notch_hz[start:end] = rng.uniform(2200, 4500)
     rise, fall = rng.integers((1, 3), (10, 30))
     corners = [_MARGIN, _MARGIN + rise, max(edges[-1] - fall, _MARGIN + rise), edges[-1] + 2]
     tracks.voice[:] *= np.interp(np.arange(len(vowels)), corners, [0.2, 1, 1, 0])
     return tracks, edges * STEP_S
+
+
+def _allophone(phone: str, after: str, language: Language, rng: np.random.Generator) -> str:
+    if phone == "l" and language.code == "en":
+        return "ɫ" if rng.random() < (0.15 if after in VOWELS else 0.75) else "l"
+    return "k̟" if phone in "kɡŋ" and rng.random() < 0.35 else phone
 
 
 def _vowel_line(word: Word, edges: Doubles, steps: int, rng: np.random.Generator) -> Doubles:
@@ -148,9 +163,14 @@ def _pull(
     upper = [np.interp(vowels[:, 1], _VOWEL_F2, table) for table in tables]
     loci = np.column_stack([np.full(len(vowels), first), *upper])
     loci *= rng.lognormal(0, (0.13, 0.05, 0.035))
-    usual_s = 0.045 if phone in "wjɹɫ" else 0.02 if phone in "pbmfv" else 0.036
-    lags_s = usual_s * rng.lognormal(0, 0.55) * np.array([0.8 if phone in "wjɹɫ" else 0.45, 1, 1])
+    lags_s = np.array(_LAGS_OF[phone])[[0, 1, 1]] * rng.lognormal(0, 0.4)
     pull = _nearness(len(vowels), start, end, lags_s)
+    if phone in "pbmfv":  # The tongue may stay where the vowel has it.
+        pull[:, 1:] *= min(1, rng.uniform(0, 1.6))
+    if phone == "l":  # And here its body may.
+        pull[:, 1:] *= min(1, rng.uniform(0.3, 1.6))
+    if phone == "ɹ":  # And here the jaw may.
+        pull[:, 0] *= min(1, rng.uniform(0.2, 1.6))
     tracks.formants_hz[:] += pull * (loci - tracks.formants_hz)
 
 
@@ -178,7 +198,7 @@ def _stop(
     if affricate:
         release = start + round(rng.uniform(0.35, 0.55) * (end - start))
     tracks.muffling[start : end if affricate else release] = 1
-    tracks.voice[start:release] *= _gain(-11, 5, rng) * (rng.random() < 0.8)
+    tracks.voice[start:release] *= _gain(-15, 7, rng) * (rng.random() < 0.8)
     if affricate:
         _hiss(tracks, phone, release, end, rng)
         tracks.voice[release:end] *= _gain(-9, 4, rng)
@@ -192,8 +212,12 @@ def _stop(
     tracks.hiss[release:end] *= decay * _gain(4 if phone in VOICELESS else 0, 4, rng)
     if phone in VOICELESS:
         fading = np.linspace(1, 1 if after else 0.2, end - release)
-        tracks.breath[release:end] = _gain(-22, 5, rng) * fading
+        tracks.breath[release:end] = _gain(-24, 6, rng) * fading
+        if phone == "p":  # The lips' puff rings the whole tract.
+            tracks.breath[release:end] += _gain(-20, 7, rng) * decay
     else:
+        # With little pressure behind it there is no burst, and only the transitions tell its place.
+        tracks.hiss[release:end] *= _gain(-20, 8, rng) if rng.random() < 0.45 else 1
         tracks.voice[release:end] *= _gain(-5, 3, rng) * (rng.random() < 0.6)
 
 
@@ -201,7 +225,7 @@ def _hiss(tracks: Tracks, phone: str, start: int, end: int, rng: np.random.Gener
     centre_hz, width, level_db = _NOISE_OF[phone]
     tracks.hiss_hz[start:] = (centre_hz or tracks.formants_hz[start, 1]) * rng.lognormal(0, 0.09)
     tracks.hiss_octaves[start:] = width * rng.lognormal(0, 0.2)
-    tracks.hiss[start:end] = _gain(level_db - 5 * (phone not in VOICELESS), 5, rng)
+    tracks.hiss[start:end] = _gain(level_db - 5 * (phone not in VOICELESS), 6, rng)
     if phone not in STOPS:
         swell = np.sin(np.pi * (np.arange(end - start) + 0.5) / (end - start))
         tracks.hiss[start:end] *= swell ** rng.uniform(0.1, 1)

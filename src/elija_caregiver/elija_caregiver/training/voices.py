@@ -170,7 +170,7 @@ def _by_rule(
             seconds[i] *= 1.25 if phone in STOPS & VOICELESS else 1
             seconds[i] *= rng.uniform(0.8, 1.6) if phone in VOWELS else 1
         if order.word.phones[-1] not in VOWELS | STOPS:
-            seconds[-1] *= rng.uniform(1, 2)
+            seconds[-1] *= rng.uniform(1, 2.8)
         tracks, edges_s = tracks_of(order.word, seconds, language, rng)
         yield Take(sound_of(tracks, order.pitch_hz, rng), (edges_s + STEP_S).tolist())
 
@@ -240,7 +240,7 @@ def timed_voices() -> Iterator[Voice]:
 
 def rule_voices() -> Iterator[Voice]:
     for code, language in LANGUAGES.items():
-        speak, words = partial(_by_rule, language), 8000 if code == "en" else 2000
+        speak, words = partial(_by_rule, language), 16000 if code == "en" else 4000
         yield Voice("rules", language, frozenset(language.phones), WOMAN, True, words, speak, True)
 
 
