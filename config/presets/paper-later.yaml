@@ -3,9 +3,10 @@
 extends: paper
 executive:
   course:
+    vowels: {attention: {motor_diversity: 0}, steadiest: 0.2}
     fifty_vowels: null
-    plosives: {before: null, nasality: [-1, -1, 1, 1]}
-    fricatives: {before: null}
+    plosives: {attention: {motor_diversity: 0}, before: null, nasality: [-1, -1, 1, 1]}
+    fricatives: {attention: {motor_diversity: 0}, before: null}
     first_babble: null
     split: null
     few_plosives: {by: touch, count: 15}

@@ -16,9 +16,9 @@ executive:
       shape: V
       attention:
         power: 10
-        low_balance: 2
-        high_balance: -1
-        touch: -4
+        low_balance: 4
+        high_balance: -4
+        touch: -10
         motor_diversity: 1
         sensory_diversity: 6
         sensitivity: 4
@@ -28,8 +28,11 @@ executive:
       rounds: 40
       voicing: [free]
       seconds: [0.3, 0.6]
-      keep: {tilt: [0, 1], loudness: [0.45, 1]}
-      steadiest: 0.2
+      keep:
+        tilt: [0, 1]
+        loudness: [0.45, 1]        # not a shut tract
+        voicing_effort: [0.45, 1]  # not a whisper
+        sensitivity: [0, 0.3]      # at most 6 dB
     fifty_vowels: {stage: cluster, shapes: [V], by: sound, count: 50}
 
     # The canonical stage: 1,000 syllables, each a new posture before one of the 50 vowels.

@@ -19,6 +19,7 @@ from elija_evaluation.replication.solitude import discovery, solitude
 from elija_synth.core import MaedaSynthesiser
 
 BRIEF = {"rounds": 2, "options": {"starts": 5, "iterations": 1}, "seconds": [0.15, 0.2]}
+ANY = {"loudness": [0, 1], "voicing_effort": [0, 1], "sensitivity": [0, 9]}
 SMALL = {
     "vowels": BRIEF | {"attention": {"sensitivity": 0}, "steadiest": 0.5},
     "plosives": BRIEF,
@@ -47,23 +48,21 @@ def english(tmp_path_factory):
     return run(tmp_path_factory.mktemp("paper") / "en", ["bee", "ah", "who"])
 
 
-@pytest.mark.parametrize("claim", CLAIMS[:-2], ids=lambda claim: f"{claim.step}-{claim.term}")
+@pytest.mark.parametrize("claim", CLAIMS[:-2], ids=lambda claim: f"{claim.step}-{claim.terms}")
 def test_removing_a_term_has_the_effect_that_the_papers_claim(claim):
     """To need few starts, the term has only one other beside it."""
     chosen = preset("paper")
     step = discovery(chosen)[claim.step]
-    other = "motor_diversity" if claim.term in ("power", "low_balance") else "power"
-    weight = 10 * np.sign(step["attention"][claim.term])
-    step |= {"attention": {claim.term: weight, other: 1}, "steadiest": 1, "trial_s": 0.04}
+    terms = {term: 10 * np.sign(step["attention"][term]) for term in claim.terms.split()}
+    other = "motor_diversity" if terms.keys() & {"power", "low_balance"} else "power"
+    step |= {"attention": terms | {other: 1}, "keep": {}, "trial_s": 0.04}
     [row] = ablations(chosen, 16, 0, [claim])
-    assert row["does"], row
+    assert row["without"] > row["with"] if claim.rises else row["without"] < row["with"]
 
 
 def test_with_no_voicing_effort_voicing_goes_to_its_maximum():
-    chosen = preset("paper")
-    discovery(chosen)["vowels"] |= {"attention": {"power": 10, "voicing_effort": 0.5}}
-    [row] = ablations(chosen, 16, 0, CLAIMS[-1:])
-    assert row["without"] == 1 and row["with"] < 0.7
+    [row] = ablations(preset("paper"), 16, 0, CLAIMS[-1:])
+    assert row["does"] and row["without"] > 0.8 and row["with"] < 0.5
 
 
 def test_cells_name_place_manner_and_voicing():
@@ -98,7 +97,9 @@ def test_coverage_gives_the_paper_preset_at_least_the_same_budget(monkeypatch):
     monkeypatch.setattr(coverage, "_RANDOM_POSTURES", 100)
     tiny = {"options": {"generations": 2, "population": 32}}
     default = preset("default", dict.fromkeys(discovery(preset("default")), tiny))
-    paper = preset("paper", dict.fromkeys(["vowels", "plosives", "fricatives"], BRIEF))
+    paper = preset(
+        "paper", dict.fromkeys(["vowels", "plosives", "fricatives"], BRIEF | {"keep": ANY})
+    )
     ours, theirs, *reach = coverage.coverage(default, paper, 1)
     assert 1 <= theirs["seconds synthesised"] / ours["seconds synthesised"] < 1.5
     for found, reachable in zip((ours, theirs), reach, strict=True):
@@ -112,7 +113,7 @@ def test_the_figures_are_the_runs_own(english, capsys):
         answers = [len(sound.samples) > 0 for sound in infant.memory.sounds(tuple(babbles))]
     assert ours["first syllables answered"] == f"{sum(answers[:20])} of 20"
     assert ours["recombinations answered"] == f"{sum(answers[20:])} of {len(answers) - 20}"
-    assert ours["vowel-like finds"].endswith(" of 10")
+    assert ours["vowels kept"].endswith(" of 10")
     assert ours["object names accepted"].endswith(" of 3")
 
 

@@ -13,7 +13,8 @@ from elija_bringup.in_process import Cores
 from elija_bringup.settings import merged, read_preset, validated
 from elija_core.lesson import Signal, Stage, TurnKind, object_id_of
 from elija_core.memory import Association, Change
-from elija_core.motor import Role
+from elija_core.motor import MotorPattern, Role
+from elija_core.reward import Attention
 from elija_core.sound import Floats
 from elija_executive.mind import Mind
 from elija_executive.search.ascent import AscentSettings
@@ -129,6 +130,24 @@ def test_discovery_prunes_by_balance_and_sensitivity(mind):
     counts = mind.note("step vowels")
     assert counts["found"] == 12 > counts["fit"] >= counts["kept"]
     assert mind.note("step fifty_vowels")["members"] == counts["kept"] <= 6
+
+
+def test_the_vowels_that_are_kept_are_voiced_and_the_steadiest(tmp_path):
+    vowels = {"rounds": 1, "options": {"starts": 60, "iterations": 1}}
+    course = dict.fromkeys(read_preset("paper", CORES)["executive"]["course"])
+    found = {}
+    for share in (0.1, 1):
+        course["vowels"] = vowels | {"attention": {"sensitivity": 0}, "steadiest": share}
+        chosen = settings(tmp_path / str(share), course)
+        found[share] = learn(chosen).repertoire()
+    with Cores(CORES, chosen) as cores:
+        synth = cores.build("synth")
+        reward = cores.build("reward", synth=synth, perception=cores.build("perception"))
+        trials = [MotorPattern.of(action.pattern.targets, 0.06) for action in found[1]]
+        steadiness = reward.score(trials, Attention(sensitivity=1)).rewards
+    [voicing] = synth.motor_space().having(Role.VOICING)
+    assert len(trials) > 6 and min(trial.targets[0, voicing] for trial in trials) > -0.11
+    assert {a.id for a in found[0.1]} == {found[1][at].id for at in np.argsort(-steadiness)[:6]}
 
 
 def test_a_consonant_is_found_before_a_vowel_that_stays_as_it_was(mind):
@@ -316,6 +335,26 @@ def test_the_later_papers_plosives_come_with_and_without_voice_and_nose(tmp_path
     columns = mind.space.having(Role.VOICING) + mind.space.having(Role.NASALITY)
     found = {tuple(action.pattern.targets[0, columns]) for action in mind.repertoire()}
     assert found == {(0.5, -1), (-1, -1), (0.5, 1), (-1, 1)}
+
+
+def test_the_later_papers_course_babbles_only_after_clustering(tmp_path):
+    course = {name: step for name, step in SMALL.items() if name != "fifty_vowels"}
+    course["recombine"] = {"counts": {"VV": 2, "CV": 4, "VC": 2, "FV": 2, "VF": 2}}
+    mind = learn(settings(tmp_path / "m", course, "paper-later", words=WORDS[:1]))
+    said = Counter(mind.actions[t.action].shape for t in mind.turns if t.kind == TurnKind.BABBLE)
+    assert said.keys() == {"V", "F", *course["recombine"]["counts"]} and said["CV"] == 4
+    assert mind.note("step few_plosives")["members"] == 12 and len(mind.words) == 1
+
+
+def test_answers_past_the_first_batch_keep_their_actions(mind, go_on, monkeypatch):
+    monkeypatch.setattr("elija_executive.syllabary._AT_ONCE", 2)
+    with Cores(CORES, merged(go_on({}), {"perception": {"search": "all"}})) as cores:
+        own = Mind(cores.build("synth"), cores.build("perception"), None, cores.build("memory"))
+        syllabary, ties = Syllabary(own), ties_of_kept(own)
+        sounds = own.memory.sounds(tuple(tie.turn for tie in ties))
+        nearest = [own.perception.recognise(sound, 1)[0].id for sound in sounds]
+    assert len(ties) > 4
+    assert [syllabary._keys[at] for at in nearest] == [(tie.turn, tie.action) for tie in ties]
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ from elija_core.reward import Attention, Impression, Scores
 from elija_core.sound import Floats
 from elija_evaluation.replication.solitude import Preset, discovery, resized, solitude
 from elija_executive.search.choosing import measure
+from elija_reward.senses import RANGE_DB
 
 _ROUNDS = 8
 _VOICED = -0.1
@@ -31,64 +32,77 @@ class Finds:
 
 @dataclass(frozen=True)
 class Claim:
-    """Without ``term`` in ``step`` of the paper preset, ``figure`` should rise, or else fall."""
+    """Without ``terms`` in ``step`` of the paper preset, a mean should rise, or else fall."""
 
     step: str
-    term: str
+    terms: str
+    """One, or several with spaces between."""
     what: str
-    figure: Callable[[Finds], float]
+    values: Callable[[Finds], Floats]
+    """One for each find, or NaN where the measure doesn't apply."""
     rises: bool
     iterations: int = 3
+    beside: str = ""
+    """If given, the only other term."""
 
 
-def _mean(name: str) -> Callable[[Finds], float]:
-    return lambda finds: float(measure(finds.scores, name).mean())
+def _of(name: str) -> Callable[[Finds], Floats]:
+    return lambda finds: measure(finds.scores, name)
 
 
-def _closed(finds: Finds) -> float:
-    return float((finds.touch.max(axis=1) > 0.99).mean())
+def _ratio_db(finds: Finds) -> Floats:
+    return RANGE_DB * measure(finds.scores, "tilt")
 
 
-def _voicing(finds: Finds) -> float:
-    """A whisper has no voice to turn up, so it is left out."""
-    voiced = finds.voicing[finds.voicing > _VOICED]
-    return float(np.median(voiced)) if len(voiced) else -1.0
+def _closed(finds: Finds) -> Floats:
+    return np.asarray(finds.touch.max(axis=1) > 0.99, np.float32)
 
 
-def _gap(points: Floats) -> float:
-    return float(KDTree(points).query(points, 2)[0][:, 1].mean())
+def _voicing(finds: Finds) -> Floats:
+    """A whisper has no voice to turn up, and a shut tract none to hear, so both are left out."""
+    return np.where((finds.voicing > _VOICED) & (_closed(finds) == 0), finds.voicing, np.nan)
 
 
-def _sound_gap(finds: Finds) -> float:
-    return _gap(finds.scores.impressions[:, Impression.TIMBRE_1 :])
+def _gaps(points: Floats) -> Floats:
+    return np.asarray(KDTree(points).query(points, 2)[0][:, 1], np.float32)
+
+
+def _sound_gaps(finds: Finds) -> Floats:
+    return _gaps(finds.scores.impressions[:, Impression.TIMBRE_1 :])
 
 
 CLAIMS = (
-    Claim("vowels", "power", "loudness", _mean("loudness"), False),
-    Claim("vowels", "low_balance", "LF/HF balance", _mean("low_balance"), False),
-    Claim("fricatives", "high_balance", "HF/LF balance", _mean("high_balance"), False),
+    Claim("vowels", "power", "loudness", _of("loudness"), False),
+    Claim("vowels", "low_balance high_balance", "LF/HF in dB", _ratio_db, False),
+    Claim("vowels", "low_balance", "LF/HF in dB", _ratio_db, False),
+    Claim("fricatives", "high_balance", "LF/HF in dB", _ratio_db, True),
     Claim("plosives", "touch", "share closed", _closed, False),
-    Claim("vowels", "touch", "touch, which it avoids", _mean("touch"), True),
-    Claim("vowels", "motor_diversity", "to the nearest posture", lambda f: _gap(f.targets), False),
-    Claim("plosives", "tactile_diversity", "to the nearest touch", lambda f: _gap(f.touch), False),
-    Claim("vowels", "sensory_diversity", "to the nearest timbre", _sound_gap, False),
-    Claim("vowels", "sensitivity", "sensitivity", _mean("sensitivity"), True),
-    Claim("vowels", "articulator_effort", "travel", _mean("articulator_effort"), True),
-    Claim("vowels", "voicing_effort", "median voicing (most is 1)", _voicing, True),
-    Claim("vowels", "voicing_effort", "the same, after 20 iterations", _voicing, True, 20),
+    Claim("vowels", "touch", "touch, which it avoids", _of("touch"), True),
+    Claim("vowels", "motor_diversity", "to the nearest posture", lambda f: _gaps(f.targets), False),
+    Claim("plosives", "tactile_diversity", "to the nearest touch", lambda f: _gaps(f.touch), False),
+    Claim("vowels", "sensory_diversity", "to the nearest timbre", _sound_gaps, False),
+    Claim("vowels", "sensitivity", "sensitivity", _of("sensitivity"), True),
+    Claim("vowels", "articulator_effort", "travel", _of("articulator_effort"), True),
+    Claim("vowels", "voicing_effort", "voicing (at most 1)", _voicing, True),
+    Claim(
+        "vowels", "voicing_effort", "the same, power alone, 20 steps", _voicing, True, 20, "power"
+    ),
 )
 
 
 def ablations(
     preset: Preset, starts: int, seed: int, claims: Sequence[Claim] = CLAIMS
 ) -> Iterator[dict[str, object]]:
-    """A row for each claim. A consonant is searched for with no vowel after it."""
+    """A row for each claim, which holds if the change is over twice its standard error.
+
+    A consonant is searched for with no vowel after it.
+    """
 
     @cache
-    def finds(name: str, without: str | None, iterations: int) -> Finds:
+    def finds(name: str, terms: frozenset[str], iterations: int) -> Finds:
         step = resized(discovery(preset)[name], _ROUNDS, -(-starts // _ROUNDS))
         step["options"]["iterations"] = iterations
-        attention = {term: w for term, w in step["attention"].items() if term != without}
+        attention = {term: step["attention"][term] for term in terms}
         with solitude(preset, seed) as elija:
             elija.play({name: step | {"attention": attention, "before": None}})
             patterns = [MotorPattern.of(each.pattern.targets, 0.1) for each in elija.postures()]
@@ -101,15 +115,20 @@ def ablations(
             )
 
     for claim in claims:
-        whole, lacking = (
-            claim.figure(finds(claim.step, term, claim.iterations)) for term in (None, claim.term)
-        )
+        removed = frozenset(claim.terms.split())
+        others = frozenset(claim.beside.split() or discovery(preset)[claim.step]["attention"])
+        both = others | removed, others - removed
+        pairs = np.array([claim.values(finds(claim.step, each, claim.iterations)) for each in both])
+        whole, lacking = pairs[:, ~np.isnan(pairs).any(axis=0)].astype(float)
+        change = (lacking - whole) * (1 if claim.rises else -1)
+        error = float(change.std() / np.sqrt(max(len(change) - 1, 1)))
         yield {
-            "term removed": claim.term,
+            "removed": claim.terms,
             "search for": claim.step,
-            "measure": claim.what,
-            "with": round(whole, 3),
-            "without": round(lacking, 3),
+            "mean of": claim.what,
+            "with": round(float(whole.mean()), 3),
+            "without": round(float(lacking.mean()), 3),
+            "standard error": round(error, 3),
             "should": "rise" if claim.rises else "fall",
-            "does": lacking > whole if claim.rises else lacking < whole,
+            "does": bool(change.mean() > 2 * error),
         }

@@ -5,7 +5,7 @@ from __future__ import annotations
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from elija_caregiver.ear import Hearing, transcribe
 from elija_caregiver.phones import FRICATIVES, VOWELS
@@ -15,6 +15,7 @@ from elija_core.motor import Synthesiser
 
 _TENSE = ("i", "ɑ", "u", "ɝ", "ɔ")
 """The English vowels that the first paper listened for."""
+_DIPHTHONGS = ("eɪ", "oʊ", "aɪ", "aʊ", "ɔɪ")
 
 
 def figures(record: Change, synth: Synthesiser) -> Iterator[dict[str, object]]:
@@ -40,26 +41,34 @@ def figures(record: Change, synth: Synthesiser) -> Iterator[dict[str, object]]:
             starts[action.parts[0]]["".join(phones[:1])] += 1
         return [counts.most_common(1)[0][0] for counts in starts.values()]
 
+    def among(sounds: list[tuple[str, ...]], wanted: Collection[str]) -> list[str]:
+        return [phones[0] for phones in sounds if len(phones) == 1 and phones[0] in wanted]
+
     fifty = heard(actions[own] for own in notes["alone"]["kept"] if actions[own].shape == "V")
-    tense = [phones[0] for phones in fifty if len(phones) == 1 and phones[0] in _TENSE]
+    fifteen, glides = (heard(a for a in recombined if a.shape == shape) for shape in ("V", "VV"))
+    tense, lax = among(fifty, _TENSE), among(fifty, VOWELS - {*_TENSE})
+    tense_left = among(fifteen, _TENSE)
     plosives, fricatives = onsets("CV"), onsets("FV")
     consonants = [phone for phone in plosives if phone and phone not in VOWELS]
     friction = [phone for phone in fricatives if phone in FRICATIVES]
+    minutes = notes["seconds"].get("discovery", 0) / 60
     accepted = sum(word.accepted for word in record.words)
     for figure, theirs, ours in (
-        ("vowel-like finds", "800 of 2000", _of(vowels["fit"], vowels["found"])),
-        ("finds kept as insensitive", "about 20%", f"{vowels['kept'] / vowels['found']:.0%}"),
+        ("vowels kept", "800 of 2000", _of(vowels["kept"], vowels["found"])),
         ("English tense vowels (model-labelled)", "22 of 50", _of(len(tense), len(fifty))),
         ("  which", "u 7, ɝ 6, ɑ 5, i 4", _tally(tense)),
+        ("other vowel qualities (model-labelled)", "26 of 50", _of(len(lax), len(fifty))),
         ("first syllables answered", "890 of 1000", _of(first["answered"], first["said"])),
+        ("tense vowels left (model-labelled)", "5 of 15", _of(len(tense_left), len(fifteen))),
         ("English consonants (model-labelled)", "15 of 40", _of(len(consonants), len(plosives))),
         ("  which", "w, j, p-b, t-d, ɡ", _tally(consonants)),
         ("English fricatives (model-labelled)", "7 of 10", _of(len(friction), len(fricatives))),
         ("  which", "f 6, θ 1", _tally(friction)),
+        ("diphthongs (model-labelled)", "4 kinds", _tally(among(glides, _DIPHTHONGS))),
         ("recombinations answered", "915 of 1535", _of(second["answered"], second["said"])),
         ("object names accepted", "14 of 35", _of(accepted, len(record.words))),
         ("the caregiver's hours", "about 8", f"{sum(t.seconds for t in record.turns) / 3600:.1f}"),
-        ("minutes of discovery", "about 3000", f"{notes['seconds'].get('discovery', 0) / 60:.1f}"),
+        ("minutes of discovery", "about 3000", f"{minutes:.1f}" if minutes else "borrowed"),
     ):
         yield {"figure": figure, "papers": theirs, "ours": ours}
 
@@ -73,4 +82,4 @@ def _of(part: int, whole: int) -> str:
 
 
 def _tally(phones: Iterable[str]) -> str:
-    return ", ".join(f"{phone} {count}" for phone, count in Counter(phones).most_common())
+    return ", ".join(f"{phone} {count}" for phone, count in Counter(phones).most_common()) or "none"
