@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from elija_core.hearing import Template
@@ -10,6 +11,14 @@ from elija_core.lesson import TurnKind
 from elija_core.memory import Action, Association
 from elija_core.sound import Sound
 from elija_executive.mind import Mind
+
+_AT_ONCE = 128
+
+
+def answers(mind: Mind, ties: Sequence[Association]) -> Iterator[Sequence[Sound]]:
+    """Her answers in batches, since the graph holds several copies of its largest message."""
+    for start in range(0, len(ties), _AT_ONCE):
+        yield mind.memory.sounds(tuple(tie.turn for tie in ties[start : start + _AT_ONCE]))
 
 
 @dataclass(frozen=True)
@@ -36,11 +45,12 @@ class Syllabary:
         self._mind = mind
         ties = [t for _, t in sorted(mind.associations.items()) if mind.actions[t.action].kept]
         self._keys = [(tie.turn, tie.action) for tie in ties]
-        sounds = mind.memory.sounds(tuple(tie.turn for tie in ties))
-        mind.perception.remember(
-            [Template(at, sounds[at], tie.category) for at, tie in enumerate(ties)], replace=True
-        )
-        if sounds:  # Perception indexes them at its first parse, which she should not wait for.
+        mind.perception.remember([], replace=True)
+        for batch, sounds in enumerate(answers(mind, ties)):
+            numbered = enumerate(sounds, batch * _AT_ONCE)
+            templates = [Template(at, sound, ties[at].category) for at, sound in numbered]
+            mind.perception.remember(templates, replace=False)
+        if ties:  # Perception indexes them at its first parse, which she should not wait for.
             mind.perception.parse(sounds[0], 1)
         self._alike = Counter((tie.action, tie.category) for tie in ties)
         heard_in = {turn for turn, _ in mind.associations}

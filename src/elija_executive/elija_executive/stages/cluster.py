@@ -17,6 +17,7 @@ from elija_core.sound import Floats
 from elija_executive.search.choosing import Weights, k_means, measure, spread
 from elija_executive.shapes import Shape, kept
 from elija_executive.step import Step, StepSettings
+from elija_executive.syllabary import answers
 
 
 class ClusterSettings(StepSettings):
@@ -70,8 +71,8 @@ class Cluster(Step[ClusterSettings]):
         patterns, seed = [each.pattern for each in actions], int(self.random().integers(2**31))
         match settings.by:
             case "answer":
-                answers = mind.memory.sounds(tuple(tie.turn for tie in ties))
-                return mind.perception.cluster(answers, settings.count, seed)
+                hers = [sound for batch in answers(mind, ties) for sound in batch]
+                return mind.perception.cluster(hers, settings.count, seed)
             case "sound":
                 sounds = [utterance.sound for utterance in mind.synth.render(patterns)]
                 return mind.perception.cluster(sounds, settings.count, seed)
