@@ -66,7 +66,7 @@ def _readings(folder: Path) -> dict[str, tuple[str, str]]:
     for turn in record.turns:
         shown = turn.object_id if turn.kind == TurnKind.ASK else shown
         if turn.action != NO_ACTION:
-            first.setdefault(shown, " ".join(map(str, actions[turn.action].parts)))
+            first.setdefault(shown, "+".join(map(str, actions[turn.action].parts)))
             signals.setdefault(turn.action, turn.signal)
     verdicts = {
         word.object_id: _VERDICTS.get(signals[word.action], "rejected")
