@@ -54,12 +54,12 @@ def page(learnt, tmp_path_factory):
 
 def test_each_word_stays_text_and_has_both_voices(page, learnt):
     words = Folder(learnt).read_recipe().words
-    assert page.locator(".card h3").all_inner_texts() == words
+    assert page.locator(".card h3").all_text_contents() == words
     assert page.locator("b").count() == 0
-    seconds = page.evaluate("""() => Promise.all([...document.querySelectorAll('.card audio')].map(
-        (audio) => new Promise((done) => {
-            audio.onloadedmetadata = audio.onerror = () => done(audio.duration);
-            audio.preload = 'metadata'; audio.load(); })))""")
+    seconds = page.evaluate("""() => Promise.all([...document.querySelectorAll('.play')].map(
+        (button) => new Promise((done) => {
+            const audio = new Audio(button.dataset.sound);
+            audio.onloadedmetadata = audio.onerror = () => done(audio.duration); })))""")
     assert len(seconds) == 2 * len(words) and all(0.1 < each < 3 for each in seconds)
 
 
@@ -75,7 +75,7 @@ def test_the_blind_test_counts_right_answers(page):
     page.click("#start")
     for round_ in range(7):
         playing = page.evaluate("""() => [...document.querySelectorAll('.card')].find((card) =>
-            card.querySelector('audio.elija').src === document.getElementById('speaker').src
+            card.querySelector('.elija').dataset.sound === document.getElementById('speaker').src
         ).dataset.word""")
         choices = page.locator("#choices button").all_inner_texts()
         assert len(choices) == 7 and not page.inner_text("#outcome")
@@ -93,7 +93,7 @@ def test_the_confusions_are_grouped_by_what_was_heard(page):
 
 def test_words_can_be_found_and_filtered(page):
     page.fill("#search", "Mama")
-    assert page.locator(".card:visible h3").all_inner_texts() == ["ma-ma"]
+    assert page.locator(".card:visible h3").all_text_contents() == ["ma-ma"]
     page.fill("#search", "")
     page.select_option("#filter", "understood")
     assert page.inner_text("#shown") == "4 of 7"

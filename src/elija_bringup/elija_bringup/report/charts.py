@@ -11,7 +11,7 @@ import numpy as np
 from elija_core.sound import Sound
 
 WIDTH, HEIGHT = 340, 290
-LEFT, RIGHT, TOP, BOTTOM = 56, 322, 10, 244
+LEFT, RIGHT, TOP, BOTTOM = 62, 322, 10, 244
 
 
 @dataclass(frozen=True)
@@ -27,8 +27,8 @@ class Axis:
 
     @classmethod
     def around(cls, title: str, values: Sequence[float], start: float, end: float) -> Axis:
-        """An axis that holds these values, with up to six whole, round ticks."""
-        rough = max((max(values) - min(values)) / 4, 1)
+        """An axis that holds these values, with up to eight whole, round ticks."""
+        rough = max((max(values) - min(values)) / 5.5, 1)
         decade = 10 ** math.floor(math.log10(rough))
         step = next(decade * factor for factor in (1, 2, 5, 10) if decade * factor >= rough)
         low = math.floor(min(values) / step) * step
@@ -58,6 +58,6 @@ def staircase(x: Axis, y: Axis, times: Sequence[float], until: float) -> str:
 
 def waveform(sound: Sound, bars: int = 28) -> str:
     """The path of a sound's envelope as upright bars, in a box 3 x ``bars`` wide and 24 high."""
-    peaks = np.array([part.max(initial=0) for part in np.array_split(abs(sound.samples), bars)])
-    heights = np.rint(10 * (peaks / (peaks.max() or 1)) ** 0.7).astype(int)
+    peaks = np.maximum.reduceat(abs(sound.samples), np.arange(bars) * len(sound.samples) // bars)
+    heights = np.rint(10 * (peaks / (peaks.max() or 1)) ** 0.7).astype(int).tolist()
     return "".join(f"M{3 * bar + 1.5} {12 - half}v{2 * half}" for bar, half in enumerate(heights))

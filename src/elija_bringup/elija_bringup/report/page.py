@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import base64
-import io
+import tempfile
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -19,6 +19,7 @@ from elija_bringup.report.charts import BOTTOM, LEFT, RIGHT, TOP, Axis
 from elija_bringup.summary import Summary
 from elija_core.audio_files import read_sound
 from elija_core.motor import MotorPattern
+from elija_core.pcm import to_pcm
 from elija_core.sound import NO_SOUND, Sound
 from elija_evaluation.verdicts import Evaluation, Verdict
 
@@ -131,9 +132,10 @@ def _confusions(verdicts: Sequence[Verdict]) -> list[tuple[str, list[Verdict]]]:
 
 def _data_url(sound: Sound) -> str:
     """FLAC is lossless, so the reader hears what the judge heard."""
-    file = io.BytesIO()
-    soundfile.write(file, sound.samples, sound.rate_hz, format="FLAC")
-    return "data:audio/flac;base64," + base64.b64encode(file.getvalue()).decode()
+    with tempfile.TemporaryFile() as file:  # Into a buffer, soundfile would swallow a Ctrl-C.
+        soundfile.write(file.fileno(), to_pcm(sound), sound.rate_hz, format="FLAC", closefd=False)
+        file.seek(0)
+        return "data:audio/flac;base64," + base64.b64encode(file.read()).decode()
 
 
 def _duration(seconds: float) -> str:

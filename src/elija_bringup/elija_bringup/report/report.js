@@ -3,7 +3,7 @@
 const ROUNDS = 10;
 const byId = (id) => document.getElementById(id);
 const cards = [...document.querySelectorAll(".card")];
-const tryOf = (card) => card.querySelector("audio.elija")?.src;
+const tryOf = (card) => card.querySelector(".elija[data-sound]")?.dataset.sound;
 
 // One speaker for the whole page, so that a sound cuts off the one before.
 const speaker = Object.assign(document.body.appendChild(new Audio()), { id: "speaker" });
@@ -27,14 +27,13 @@ function shuffled(items) {
   return items.map((item) => [Math.random(), item]).sort((a, b) => a[0] - b[0]).map((pair) => pair[1]);
 }
 
-for (const button of document.querySelectorAll(".play:enabled")) {
-  button.onclick = () => play(button.nextElementSibling.src, button);
+for (const control of document.querySelectorAll("[data-sound]")) {
+  control.onclick = () => play(control.dataset.sound, control);
 }
 for (const chip of document.querySelectorAll(".chip")) {
   chip.onclick = () => play(tryOf(cards.find((card) => card.dataset.word === chip.dataset.word)), chip);
 }
 for (const vowel of document.querySelectorAll(".vowel")) {
-  vowel.onclick = () => play(vowel.dataset.sound, vowel);
   vowel.onkeydown = (event) => {
     if (event.key !== "Enter" && event.key !== " ") return;
     event.preventDefault();
@@ -46,10 +45,9 @@ function filterCards() {
   const plain = (text) => text.normalize("NFD").replace(/[\p{M}\s-]/gu, "").toLowerCase();
   const wanted = plain(byId("search").value);
   const kind = byId("filter").value || "card";
-  for (const card of cards) {
-    card.hidden = !(card.classList.contains(kind) && plain(card.dataset.word).includes(wanted));
-  }
-  byId("shown").textContent = `${cards.filter((card) => !card.hidden).length} of ${cards.length}`;
+  const shown = cards.filter((card) => card.classList.contains(kind) && plain(card.dataset.word).includes(wanted));
+  document.querySelector(".cards").replaceChildren(...shown); // Hiding thousands takes seconds.
+  byId("shown").textContent = `${shown.length} of ${cards.length}`;
 }
 byId("search").oninput = byId("filter").onchange = filterCards;
 filterCards();
