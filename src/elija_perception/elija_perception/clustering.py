@@ -12,12 +12,24 @@ from elija_core.sound import Floats, Ints
 from elija_perception.dtw import Bank, Query, Warping
 
 _MAX_ROUNDS = 30
+_MOST_TRIED, _SAMPLED = 256, 48
 
 
 def medoid(items: Sequence[Floats], warping: Warping) -> int:
-    """The index of the feature sequence with the least total distance from the others."""
+    """The index of the feature sequence with the least total distance from the others.
+
+    Of many, only those are tried that lie nearest to an even sample, so the cost grows linearly.
+    """
     bank = Bank(items)
-    return int(np.argmin([warping.distances(Query.whole(item), bank).sum() for item in items]))
+
+    def distances(at: int) -> Floats:
+        return warping.distances(Query.whole(items[at]), bank)
+
+    tried = np.arange(len(items))
+    if len(items) > _MOST_TRIED:
+        rough = sum(map(distances, np.arange(_SAMPLED) * len(items) // _SAMPLED))
+        tried = np.sort(np.argsort(rough, kind="stable")[:_SAMPLED])
+    return int(tried[np.argmin([distances(at).sum() for at in tried])])
 
 
 def dtw_k_means(items: Sequence[Floats], count: int, seed: int, warping: Warping) -> Clusters:

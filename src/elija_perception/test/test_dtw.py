@@ -114,3 +114,10 @@ print(*(each.distance for each in ear.recognise(sounds[-1], 30) + ear.parse(soun
     narrowest, *wider = np.array(outputs, float)
     assert len(narrowest) == 25
     np.testing.assert_allclose(wider, [narrowest] * 2, rtol=1e-3)
+
+
+def test_the_medoid_of_very_many_is_all_but_the_most_central():
+    items, warping = sequences(np.random.default_rng(0), 600), Warping(squared=True)
+    bank = Bank(items)
+    totals = np.array([warping.distances(Query.whole(item), bank).sum() for item in items])
+    assert totals[medoid(items, warping)] <= 1.01 * totals.min()
