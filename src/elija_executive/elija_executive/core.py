@@ -29,7 +29,7 @@ class ExecutiveSettings(Settings):
     """Seeds all of Elija's own chance."""
     window_s: float = Field(2.0, ge=0.5, le=20)
     """How long Elija listens for an answer to begin."""
-    course: Course = {}
+    course: Course = Field({})
     """The steps of development, by name and in order."""
     recipe: str = ""
     """How the whole graph is set up, as JSON, for a new memory to keep. `elija learn` sets it."""
