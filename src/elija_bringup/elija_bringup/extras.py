@@ -3,6 +3,7 @@
 from importlib.util import find_spec
 
 _LIBRARIES = {
+    "bench": ("psutil",),
     "judge": ("torch", "transformers"),
     "plot": ("matplotlib",),
     "sweep": ("distributed", "matplotlib"),

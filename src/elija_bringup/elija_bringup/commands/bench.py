@@ -5,16 +5,62 @@ import json
 import sys
 
 from elija_bringup import benchmarks as route_benchmarks
+from elija_bringup.extras import require
 from elija_evaluation import bench, benchmarks
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     known = ", ".join(bench.find(benchmarks, route_benchmarks))
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {known} (default: all)")
+    instead = parser.add_mutually_exclusive_group().add_argument
+    instead(
+        "--scaling",
+        action="store_true",
+        help="instead, time each command, service and Python call (or those whose names hold a"
+        " NAME) on a small input and on a very large one",
+    )
+    instead(
+        "--soak",
+        type=int,
+        metavar="HOURS",
+        help="instead, give each node's memory in MB after each hour of a simulated lesson",
+    )
     parser.add_argument("--json", action="store_true", help="print a JSON list of rows")
 
 
 def run(args: argparse.Namespace) -> None:
+    if args.scaling or args.soak is not None:
+        _grow(args)
+    else:
+        _race(args)
+
+
+def _grow(args: argparse.Namespace) -> None:
+    """Rows are printed as they come, with tabs between their columns."""
+    require("bench")
+    rows: list[dict[str, object]] = []
+
+    def show(row: dict[str, object]) -> None:
+        if not args.json:
+            cells = [f"{each:.3f}" if isinstance(each, float) else each for each in row.values()]
+            for line in [cells] if rows else [list(row), cells]:
+                print(*line, sep="\t", flush=True)
+        rows.append(row)
+
+    if args.scaling:
+        from elija_bringup.scaling.timings import timings
+
+        for timing in timings(args.names):
+            show(vars(timing))
+    else:
+        from elija_bringup.scaling.soak import soak
+
+        soak(args.soak, show)
+    if args.json:
+        print(json.dumps(rows, indent=2))
+
+
+def _race(args: argparse.Namespace) -> None:
     known = bench.find(benchmarks, route_benchmarks)
     rows = bench.run(known, args.names, skipped=lambda why: print(f"elija: {why}", file=sys.stderr))
     machine = bench.machine()
