@@ -1,5 +1,6 @@
 """The contract suite, on Elija's own nodes, on the examples and on a faulty one."""
 
+import sys
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,11 @@ from elija_bringup.cli import main
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 
+GRAPH = """
+nodes:
+  synth: {core: 'faulty:Wavering'}
+  memory: {executable: theirs/memory_node}
+"""
 FAULTY = """
 import random
 from elija_synth.core import MaedaSynthesiser
@@ -27,7 +33,11 @@ def test_only_the_faulty_node_breaks_a_clause(binding, tmp_path, monkeypatch, ca
     if not binding:
         pytest.importorskip("rclpy")
     (tmp_path / "faulty.py").write_text(FAULTY)
-    (tmp_path / "graph.yaml").write_text("nodes:\n  synth: {core: 'faulty:Wavering'}")
+    (tmp_path / "graph.yaml").write_text(GRAPH)
+    (program := tmp_path / "lib" / "theirs" / "memory_node").parent.mkdir(parents=True)
+    program.write_text(f'#!/bin/sh\n> "$0.ran"\nexec {sys.executable} -m elija_memory.node "$@"')
+    program.chmod(0o755)
+    monkeypatch.setenv("AMENT_PREFIX_PATH", str(tmp_path), prepend=":")
     monkeypatch.syspath_prepend(tmp_path)
     options = ["--graph", str(tmp_path / "graph.yaml"), *binding]
     assert main(["check", "synth", "memory", *options]) == 1
@@ -35,6 +45,9 @@ def test_only_the_faulty_node_breaks_a_clause(binding, tmp_path, monkeypatch, ca
     [broken] = [line for line in out.splitlines() if not line.startswith("ok")]
     assert broken.startswith("BROKEN  synth gives a pattern the same result")
     assert error == "elija: 1 broken, by synth\n"
+    assert program.with_suffix(".ran").exists() == (not binding)
+    shown = (EXAMPLES.parent / "docs" / "ros.md").read_text()
+    assert "".join(line for line in out.splitlines(True) if line[8:].startswith("synth")) in shown
 
 
 @pytest.mark.parametrize("in_process", [True, False])

@@ -12,6 +12,7 @@ from elija_bringup.folders import Folder
 from elija_bringup.graph.commands import program
 from elija_bringup.graph.description import NodeSpec, read_graph
 from elija_bringup.graph.launch_plan import ARGUMENTS, plan_launch
+from elija_core.plugins import load_class
 
 ROOT = Path(__file__).parents[3]
 
@@ -141,3 +142,12 @@ def test_the_launch_commands_and_files_in_the_docs_are_valid(launch, monkeypatch
     assert parameters(launch(memory="new", params_file="given.yaml"), "synth")["scale"] == 0.7
     Path("graph.yaml").write_text(graph)
     assert read_graph(Path("graph.yaml"), "robot")["player"].remappings == {"audio": "voice/audio"}
+
+
+def test_every_parameter_has_a_description_and_every_number_a_range():
+    nodes = read_graph() | read_graph(setup="live") | read_graph(setup="eyes")
+    for node in nodes.values():
+        for name, field in load_class(node.core).Settings.model_json_schema()["properties"].items():
+            assert field.get("description"), (node.core, name)
+            if field.get("type") in ("integer", "number"):
+                assert field.keys() & {"minimum", "exclusiveMinimum"}, (node.core, name)

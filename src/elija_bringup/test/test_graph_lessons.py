@@ -1,5 +1,6 @@
 """Whole lessons over real processes: what they learn, and how they stop."""
 
+import math
 import signal
 import subprocess
 import sys
@@ -13,6 +14,7 @@ import pytest
 pytest.importorskip("rclpy")
 
 from diagnostic_msgs.msg import DiagnosticArray
+from elija_msgs import msg
 
 from elija_bringup.api import Infant
 from elija_bringup.folders import Folder
@@ -47,6 +49,18 @@ def alive(processes, within_s=20):
         if not running or time.monotonic() > deadline:
             return running
         time.sleep(0.05)
+
+
+def in_step(node, on_turn):
+    """Pose as a recorder, so that no turn begins until the one before has been handled."""
+    receipts = node.publisher(topics.RECORDED)
+
+    def handle(start):
+        if start.stamp_ns:
+            on_turn(start)
+            receipts.publish(start)
+
+    node.subscribe(topics.TURN, handle)
 
 
 @pytest.fixture
@@ -119,8 +133,8 @@ def test_restarted_nodes_rejoin_and_nothing_changes(learnt, tmp_path):
         graph.start_node(name)
 
     def on_turn(start):
-        for turn in [turn for turn in victims if turn <= start.cue.turn][:1]:
-            restart(victims.pop(turn))
+        if name := victims.pop(start.cue.turn, None):
+            restart(name)
 
     def on_rewards(_):
         if len(seen[topics.REWARDS]) == 3:
@@ -129,7 +143,7 @@ def test_restarted_nodes_rejoin_and_nothing_changes(learnt, tmp_path):
     def prepare(node):
         for topic, messages in seen.items():
             node.subscribe(topic, messages.append)
-        node.subscribe(topics.TURN, on_turn)
+        in_step(node, on_turn)
         node.subscribe(topics.REWARDS, on_rewards)
 
     states, lines = [], []
@@ -139,7 +153,7 @@ def test_restarted_nodes_rejoin_and_nothing_changes(learnt, tmp_path):
         graph.node.loop.patience_s = 600
         graph.learn(states.append)
     assert not victims and all(seen.values())
-    assert ("executive", "reward has restarted; going on from the last finished turn") in lines
+    assert ("executive", "memory has restarted; going on from the last finished turn") in lines
     assert {state.stage for state in states} >= {Stage.DISCOVER, Stage.BABBLE, Stage.LEARN_WORDS}
     assert same(remembered(tmp_path), remembered(learnt))
 
@@ -175,3 +189,37 @@ def test_the_executive_may_start_first_and_a_lesson_may_be_cancelled(learnt, tmp
                 graph.learn(on_state)
             assert states.pop().stage == Stage.DISCOVER
     assert "waiting for synth, perception, reward, memory, a microphone" in statuses
+
+
+def test_malformed_messages_in_a_lesson_are_named_and_change_nothing(learnt, tmp_path):
+    odd_audio = topics.VOICE.type(audio=topics.VOICE_DATA.type(data=b"odd"))
+    malformed = [
+        (topics.MICROPHONE, odd_audio, "perception", "3 bytes"),
+        (topics.VOICE, odd_audio, "caregiver", "3 bytes"),
+        (topics.VOICE_INFO, topics.audio_info(0), "caregiver", "at 0 Hz"),
+        (topics.TURN, msg.TurnStart(cue=msg.Cue(kind=99)), "caregiver", "99"),
+        (topics.LISTENING, msg.Listening(until_s=math.nan), "caregiver", "600 s"),
+        (topics.HEARD, msg.Heard(until_s=math.nan), "executive", "out of order"),
+        (topics.GESTURE, msg.Gesture(signal=99), "executive", "99"),
+        (topics.HOLD, msg.Hold(reason="from no one"), "executive", "its source"),
+        (topics.PRESENCE, msg.Presence(node="synth", essential=True), "memory", "presence"),
+    ]
+    publishers, faults = {}, []
+
+    def prepare(node):
+        node.loop.patience_s = 600
+        publishers.update({topic: node.publisher(topic) for topic, *_ in malformed})
+        node.subscribe(topics.FAULTS, faults.append)
+        in_step(node, on_turn)
+
+    def on_turn(start):
+        if start.cue.turn % 10 == 0:
+            for topic, message, *_ in malformed:
+                publishers[topic].publish(message)
+
+    settings = node_settings(Folder(learnt).read_recipe(), Folder(tmp_path))
+    with Graph(read_graph(), settings, prepare=prepare) as graph:
+        graph.learn(lambda state: None)
+    for *_, node, cause in malformed:
+        assert any(each.node == node and cause in each.outcome.detail for each in faults), cause
+    assert same(remembered(tmp_path), remembered(learnt))

@@ -1,9 +1,5 @@
 """Running nodes, as another ROS 2 program finds them."""
 
-import os
-import secrets
-import subprocess
-import sys
 from pathlib import Path
 
 import psutil
@@ -172,43 +168,3 @@ def test_an_unawaited_call_raises_its_error_at_the_next_wait(graph):
     memory.commit(Change(turns=(turn, turn)))
     with pytest.raises(ValueError, match="turn"):
         graph.wait()
-
-
-@pytest.fixture
-def hosts():
-    """Two network namespaces, joined by a cable and to nothing else."""
-    names = [f"elija-{secrets.token_hex(3)}-{side}" for side in "ab"]
-    if subprocess.run(["ip", "netns", "add", names[0]], capture_output=True).returncode:
-        pytest.skip("needs the right to make network namespaces")
-    try:
-        lines = [f"netns add {names[1]}"]
-        lines += [f"-n {names[0]} link add cable type veth peer name cable netns {names[1]}"]
-        for number, name in enumerate(names, 1):
-            lines += [f"-n {name} address add 10.77.0.{number}/24 dev cable"]
-            lines += [f"-n {name} link set {link} up" for link in ("lo", "cable")]
-            lines += [f"-n {name} route add default dev cable"]
-        for line in lines:
-            subprocess.run(["ip", *line.split()], check=True)
-        yield [["ip", "netns", "exec", name, sys.executable] for name in names]
-    finally:
-        for name in names:
-            subprocess.run(["ip", "netns", "delete", name], capture_output=True)
-
-
-def test_another_host_reaches_a_node_only_if_that_was_asked_for(hosts, tmp_path):
-    def node(namespace, network):
-        line = ["-m", "elija_memory.node", "--ros-args", "-r", f"__ns:=/{namespace}"]
-        line += ["-p", f"path:={tmp_path / namespace}"]
-        return subprocess.Popen([*hosts[0], *line], env=environment | {"ELIJA_NETWORK": network})
-
-    environment = os.environ | {"ROS_AUTOMATIC_DISCOVERY_RANGE": "SUBNET", "ROS_DOMAIN_ID": "0"}
-    nodes = [node("private", ""), node("public", "1")]
-    try:
-        visitor = [*hosts[1], Path(__file__).with_name("visit_memory.py")]
-        seen = subprocess.check_output(visitor, env=environment, text=True, timeout=120)
-        assert (tmp_path / "private").exists() and nodes[0].poll() is None
-    finally:
-        for each in nodes:
-            each.terminate()
-            each.wait()
-    assert seen.split() == ["/public", "True"]

@@ -34,8 +34,8 @@ def test_the_grid_crosses_factors_caregivers_and_seeds(tmp_path):
     text = """
         preset: quick
         synth: {f0_hz: 350}
-        seeds: [4, 7]
-        caregivers: 3
+        seeds: [4, "7"]
+        caregivers: "3"
         vary:
           synth.scale: [0.6, 0.7]
           lesson:

@@ -6,6 +6,7 @@ A value that no parameter can hold, such as the course, is YAML in a string.
 from __future__ import annotations
 
 import sys
+from collections import ChainMap
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
@@ -60,6 +61,7 @@ def declare_settings(node: Any, model: type[BaseModel], values: Mapping[str, Any
 
 def declare(node: Any, name: str, value: Any, schema: Mapping[str, Any]) -> None:
     """Declare a read-only parameter. Its description and range are those of a JSON schema."""
+    schema = ChainMap(dict(schema), *schema.get("anyOf", ()))  # As for `int | None`.
     descriptor = ParameterDescriptor(description=schema.get("description", ""), read_only=True)
     low = schema.get("minimum", schema.get("exclusiveMinimum"))
     high = schema.get("maximum", schema.get("exclusiveMaximum"))

@@ -24,6 +24,8 @@ _GRACE_S = 0.8
 _LOCAL_CONFIG: dict[str, Any] = {
     # Dask's eager trimming makes every large array a fresh set of page faults.
     "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": None,
+    # No run waits behind another at a busy worker.
+    "distributed.scheduler.worker-saturation": 1.0,
     "distributed.worker.profile.enabled": False,
     "distributed.scheduler.http.routes": [],
     "distributed.worker.http.routes": [],

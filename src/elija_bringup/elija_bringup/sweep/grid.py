@@ -78,7 +78,12 @@ def _grid(document: dict[str, Any], folder: Path) -> Grid:
     return Grid(list(factors), list(_runs(document, factors, seeds, folder)), design["judge"])
 
 
-def _count(key: str, value: object) -> int:
+def _unquoted(value: object) -> Any:
+    return int(value) if isinstance(value, str) and value.isdecimal() else value
+
+
+def _count(key: str, given: object) -> int:
+    value = _unquoted(given)
     if type(value) is not int or not 1 <= value <= MAX_RUNS:
         raise ValueError(f"{key} is {value!r}, and should be a count from 1 to {MAX_RUNS:,}")
     return value
@@ -87,6 +92,7 @@ def _count(key: str, value: object) -> int:
 def _seeds(given: object) -> list[int]:
     if not isinstance(given, list):
         return list(range(_count("seeds", given)))
+    given = list(map(_unquoted, given))
     if not given or any(type(seed) is not int for seed in given) or len(set(given)) < len(given):
         raise ValueError(f"seeds is {given!r}, and should list different whole numbers")
     return given
