@@ -46,10 +46,7 @@ def test_a_unit_is_as_strong_as_her_answers_to_it_are_alike(weighed):
 
 
 def test_one_unit_is_kept_for_each_of_her_sounds(weighed):
-    heirs = selection.heirs(*weighed, list(MARGINS), 4)
-    assert [heirs[unit] for unit in (3, 4, 5)] == [3, 4, 5]
-    assert heirs[6] == heirs[7] in (6, 7)
-    assert heirs[8] in (3, 4, 5)
+    assert selection.chosen(*weighed, list(MARGINS), 4) in ([3, 4, 5, 6], [3, 4, 5, 7])
 
 
 def test_a_new_word_is_heard_as_the_units_that_draw_its_sounds(weighed):

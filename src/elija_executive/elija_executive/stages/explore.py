@@ -25,21 +25,23 @@ _USUAL_S = {NUCLEUS: 0.2, GLIDE: 0.085, "F": 0.135}
 _CLOSURE_S = 0.095
 _REHEARSED = 64
 _STRIDE = 2.5
+_NUCLEI_FALL, _MARGINS_FALL = (0, 0.5), (0.25, 0.8)
+"""The parts of the step in which their counts fall."""
 
 Count = Annotated[int, Field(ge=1, le=1000)]
 Form = Annotated[str, Field(pattern=r"^C*(VC*){1,4}$", max_length=10)]
 
 
 class ExploreSettings(StepSettings):
-    rounds: int = Field(8, ge=1, le=100)
+    rounds: int = Field(10, ge=1, le=100)
     """After each round, Elija weighs all her answers, gives up some units and adjusts the rest."""
-    babbles: int = Field(750, ge=1, le=20_000)
+    babbles: int = Field(900, ge=1, le=20_000)
     """In each round."""
-    forms: list[Form] = Field(["CVC", "CVC", "CVCVC", "CVC", "CV", "CVCV", "VC"], min_length=1)
+    forms: list[Form] = Field(["CVC", "CVCVC", "CVC", "CV", "CVC", "CVCV", "VC"], min_length=1)
     """The forms of its babbles, in turn. V is a nucleus, and C any other unit."""
     nuclei: tuple[Count, Count] = (70, 22)
     """How many nuclei it starts with at most, and how many it ends with."""
-    margins: tuple[Count, Count] = (150, 42)
+    margins: tuple[Count, Count] = (150, 48)
     """The same for the other units: closures, frictions, nasals and glides."""
     wander: float = Field(0.15, ge=0, le=1)
     """How far each babble strays from its units' postures. With 0 they are never adjusted."""
@@ -69,8 +71,7 @@ class Explore(Step[ExploreSettings]):
 
     def _adopt(self) -> None:
         """Copy what has been discovered into units, which are then free to change."""
-        heirs = self._inventory.heirs
-        adopted = {self.mind.actions[unit].parts[0] for unit in heirs}
+        adopted = {unit.parts[0] for unit in self._inventory.tried()}
         found = [a for a in self.mind.repertoire() if not a.parts and a.id not in adopted]
         found = [action for action in found if len(action.shape) == 1]
         opens = [action for action in found if action.shape == NUCLEUS]
@@ -79,16 +80,15 @@ class Explore(Step[ExploreSettings]):
         glides = [replace(action, shape=GLIDE) for action in _apart(opens, margins // 5)]
         chosen = _apart(opens, self.settings.nuclei[0]) + glides
         chosen += _apart(others, margins - len(glides))
-        if not (heirs or opens):
+        if not (adopted or opens):
             raise ValueError(f"the step {self.name!r} needs vowels, and none has been discovered")
         ids = enumerate(chosen, self.mind.next_action)
         units = [replace(action, id=id_, parts=(action.id,)) for id_, action in ids]
-        heirs |= {unit.id: unit.id for unit in units}
-        self.commit({"round": 0}, actions=units, notes=Inventory.as_notes(heirs))
+        self.commit({"round": 0}, **self._inventory.add(units))
 
     def _plan(self, round_: int) -> list[Action]:
         random, space, forms = self.random(round_), self.mind.space, self.settings.forms
-        units = self._inventory.units()
+        units = self._inventory.kept()
         nuclei = [unit for unit in units if unit.shape == NUCLEUS]
         margins = [unit for unit in units if unit.shape != NUCLEUS] or nuclei
         # A deck for each slot of each kind, so that every unit gets its turn in every place.
@@ -125,8 +125,7 @@ class Explore(Step[ExploreSettings]):
             self.commit({"round": round_ + 1})
             return
         prototypes, stretches = average(answers, self._inventory.efforts())
-        successors = self._successors(prototypes, stretches, round_)
-        heirs = {unit: successors[heir] for unit, heir in self._inventory.heirs.items()}
+        kept = self._chosen(prototypes, stretches, round_)
         ends = np.cumsum([len(answer.units) for answer in answers])
         agreements = np.split(stretches.agreement, ends[:-1])
         fresh = [(t, a) for t, a in zip(ties, agreements, strict=True) if t.action >= first]
@@ -135,28 +134,28 @@ class Explore(Step[ExploreSettings]):
             replace(
                 unit,
                 pattern=replace(unit.pattern, targets=postures.get(unit.id, unit.pattern.targets)),
-                kept=heirs[unit.id] == unit.id,
+                kept=unit.id in kept,
             )
-            for unit in self._inventory.units()
+            for unit in self._inventory.tried()
         ]
         weighed = [
             replace(tie, confirmed=float(each.sum()), refuted=float((1 - each).sum()))
             for tie, each in fresh
         ]
-        notes = Inventory.as_notes(heirs)
-        self.commit({"round": round_ + 1}, actions=units, associations=weighed, notes=notes)
+        self.commit({"round": round_ + 1}, actions=units, associations=weighed)
 
-    def _successors(
-        self, prototypes: Prototypes, stretches: Stretches, round_: int
-    ) -> dict[int, int]:
-        """The counts fall by a steady factor, and reach their ends two thirds of the way in."""
-        along = min(1.5 * (round_ + 1) / self.settings.rounds, 1)
-        successors: dict[int, int] = {}
-        for nuclear, (start, end) in ((True, self.settings.nuclei), (False, self.settings.margins)):
-            units = [u.id for u in self._inventory.units() if (u.shape == NUCLEUS) == nuclear]
+    def _chosen(self, prototypes: Prototypes, stretches: Stretches, round_: int) -> set[int]:
+        """The counts fall by a steady factor. Nuclei go first: margins are judged beside them."""
+        kept: set[int] = set()
+        for nuclear, (start, end), falling in (
+            (True, self.settings.nuclei, _NUCLEI_FALL),
+            (False, self.settings.margins, _MARGINS_FALL),
+        ):
+            along = np.interp((round_ + 1) / self.settings.rounds, falling, (0, 1))
+            units = [u.id for u in self._inventory.tried() if (u.shape == NUCLEUS) == nuclear]
             count = round(start ** (1 - along) * end**along)
-            successors |= selection.heirs(prototypes, stretches, units, count)
-        return successors
+            kept.update(selection.chosen(prototypes, stretches, units, count))
+        return kept
 
     def _adjusted(self, weighed: Sequence[tuple[Association, Floats]]) -> dict[int, Floats]:
         """Each posture moves towards the strays that drew its usual answer, and so off borders."""

@@ -54,7 +54,8 @@ class Practise(Step[PractiseSettings]):
             _, answers = inventory.answers()
             if not answers:
                 raise ValueError("she answered no babble, so Elija has no sounds to make words of")
-            prototypes, _ = average(answers, inventory.efforts())
+            everything, _ = average(answers, inventory.efforts())
+            prototypes = everything.only([unit.id for unit in inventory.kept()])
             notes = {"prototypes": prototypes.as_note()}
             self.commit(self.progress or {"verdicts": []}, notes=notes)
         if "asked" in self.progress:

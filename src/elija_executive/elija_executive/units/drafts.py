@@ -20,9 +20,9 @@ _SECONDS = {NUCLEUS: (0.07, 0.32), GLIDE: (0.06, 0.22), "F": (0.09, 0.2), "N": (
 _CLOSURE_SECONDS = (0.075, 0.12)
 _STRAY = 0.2
 # Costs are counted in frames of plain difference between her word and her echo.
-_CHANGE = 0.5
+_CHANGE = 1.5
 _WORSE_PARSE = 0.01
-_LUCK = 2.0
+_LUCK = 6.0
 _NO_ECHO = 25.0
 
 
@@ -45,6 +45,10 @@ class Draft:
     """For each time that it was said, how her echo differed from each frame of her word."""
 
     @property
+    def row(self) -> tuple[int, ...]:
+        return tuple(move.unit.id for move in self.moves)
+
+    @property
     def fault(self) -> float:
         return float(np.mean([each.sum() for each in self.faults])) if self.faults else 0.0
 
@@ -65,6 +69,7 @@ class Drafter:
         self._costs = frame_costs(prototypes, self._word)
         pieces, self._least = parse(prototypes, self._costs)
         self.first = Draft([self._move(piece) for piece in pieces])
+        self._rows = {self.first.row}
 
     def action(self, draft: Draft) -> Action:
         """It has the next free id, so it is committed before another is made."""
@@ -85,9 +90,13 @@ class Drafter:
         blame = np.square(np.add.reduceat(faults.astype(float), starts)) + 0.3
         at = int(random.choice(len(blame), p=blame / blame.sum()))
         move, moves, way = draft.moves[at], list(draft.moves), random.random()
-        if way < 0.5:
-            return self._reparsed(draft, at, random)
-        if way < 0.8:
+        if way < 0.7:
+            others = [self._reparsed(draft, at, random, finer) for finer in (False, True, True)]
+            if new := [other for other in others if other.row not in self._rows]:
+                likeliest = min(new, key=lambda other: other.handicap)
+                self._rows.add(likeliest.row)
+                return likeliest
+        if random.random() < 0.6:
             stray = _STRAY * random.normal(size=move.posture.shape).astype(np.float32)
             moves[at] = replace(move, posture=(move.posture + stray).clip(-1, 1))
         else:
@@ -95,15 +104,16 @@ class Drafter:
             moves[at] = replace(move, seconds=float(seconds))
         return Draft(moves, draft.handicap + _CHANGE)
 
-    def _reparsed(self, draft: Draft, at: int, random: np.random.Generator) -> Draft:
-        """Hear one stretch of her word afresh, as anything but the unit that it was taken for."""
+    def _reparsed(self, draft: Draft, at: int, random: np.random.Generator, finer: bool) -> Draft:
+        """Hear one stretch of her word afresh: in more pieces, or as any other unit."""
         piece, units = draft.moves[at].piece, self._prototypes.units
         costs = self._costs.copy()
         for other in draft.moves[:at] + draft.moves[at + 1 :]:
-            costs[other.piece.start + 2 : other.piece.end - 2, units != other.unit.id] += 10
-        costs[piece.start : piece.end] += random.gumbel(0, 4, (len(units), 1))
-        costs[piece.start : piece.end, units == units[piece.entry]] += 1000
-        pieces, _ = parse(self._prototypes, costs)
+            costs[other.piece.start + 2 : other.piece.end - 2, units != other.unit.id] += 30
+        costs[piece.start : piece.end] += random.gumbel(0, 3, (len(units), 1))
+        if not finer:
+            costs[piece.start : piece.end, units == units[piece.entry]] += 1000
+        pieces, _ = parse(self._prototypes, costs, random.uniform(-0.2, 0.6) if finer else 1)
         moves = [self._kept(draft.moves, each) for each in pieces]
         return Draft(moves, _CHANGE + _WORSE_PARSE * max(self._cost(pieces) - self._least, 0))
 

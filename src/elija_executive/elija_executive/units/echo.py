@@ -6,7 +6,7 @@ import numpy as np
 
 from elija_core.sound import Floats
 
-_SAME, _OTHER = 30.0, 90.0
+_SAME, _OTHER = 20.0, 120.0
 """The squared distances between frames of one sound of hers, and of two."""
 _BEND = 0.1
 

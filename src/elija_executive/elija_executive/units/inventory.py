@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -23,19 +23,23 @@ _LONGEST_ANSWER_S = 2.5
 
 
 class Inventory:
-    """A unit that is given up has an heir: the one that she answers in the most similar way."""
+    """A unit that is given up stays on record with its answers, and may be taken up again."""
 
     def __init__(self, mind: Mind) -> None:
         self._mind = mind
         self._speech: dict[int, Speech] = {}
 
-    @property
-    def heirs(self) -> dict[int, int]:
-        """For every unit there has been, the one that stands for it now."""
-        return dict(self._mind.note("heirs", []))
+    def tried(self) -> list[Action]:
+        """Every unit there has been."""
+        return [self._mind.actions[unit] for unit in self._mind.note("units", [])]
 
-    def units(self) -> list[Action]:
-        return [self._mind.actions[unit] for unit in sorted(set(self.heirs.values()))]
+    def kept(self) -> list[Action]:
+        return [unit for unit in self.tried() if unit.kept]
+
+    def add(self, units: Sequence[Action]) -> dict[str, Any]:
+        """The records that make these actions units."""
+        ids = [unit.id for unit in (*self.tried(), *units)]
+        return {"actions": units, "notes": {"units": ids}}
 
     def efforts(self) -> dict[int, float]:
         """How far each unit takes the articulators from rest. It counts for less in a nucleus."""
@@ -44,29 +48,23 @@ class Inventory:
         return {
             unit.id: float(np.abs(unit.pattern.targets[0] - space.rest) @ costs)
             * (_EFFORT_OF_NUCLEI if unit.shape == NUCLEUS else 1)
-            for unit in self.units()
+            for unit in self.tried()
         }
-
-    @staticmethod
-    def as_notes(heirs: Mapping[int, int]) -> dict[str, Any]:
-        return {"heirs": sorted(heirs.items())}
 
     def answers(self) -> tuple[list[Association], list[Answer]]:
         """Her latest answers to babbles that were made of units, oldest first."""
-        mind, heirs = self._mind, self.heirs
+        mind, units = self._mind, {unit.id for unit in self.tried()}
         ties = [
             tie
             for _, tie in sorted(mind.associations.items())
             if mind.turns[tie.turn].kind == TurnKind.BABBLE
             and (parts := mind.actions[tie.action].parts)
-            and parts[0] in heirs
+            and parts[0] in units
         ][-_MOST_ANSWERS:]
         heard = zip(ties, self.speech([tie.turn for tie in ties]), strict=True)
         short = [(tie, said) for tie, said in heard if len(said) * said.hop_s < _LONGEST_ANSWER_S]
-        answers = []
-        for tie, speech in short:
-            units = [heirs[part] for part in mind.actions[tie.action].parts]
-            answers.append(Answer(speech, units, "".join(mind.actions[u].shape for u in units)))
+        said = ((mind.actions[tie.action], speech) for tie, speech in short)
+        answers = [Answer(speech, action.parts, action.shape) for action, speech in said]
         return [tie for tie, _ in short], answers
 
     def speech(self, turns: Sequence[int]) -> list[Speech]:

@@ -12,7 +12,8 @@ from elija_executive.units.prototypes import Prototypes
 from elija_executive.units.syllables import Place
 
 # In squared distances: the cost of each piece, of each nat of misgiving, and of each oddity.
-_PIECE, _DOUBT, _ODD = 80.0, 50.0, 40.0
+_PIECE, _DOUBT, _ODD = 60.0, 50.0, 25.0
+_USUAL_PIECE = _PIECE + _DOUBT
 _START, _PAUSE = len(Place), len(Place) + 1
 _NEVER = np.inf
 # How odd it is for a place (column) to follow another, the start or a pause (row).
@@ -50,9 +51,12 @@ def frame_costs(prototypes: Prototypes, features: Floats) -> Floats:
     return np.asarray(costs.reshape(len(features), -1, PHASES))
 
 
-def parse(prototypes: Prototypes, costs: Floats) -> tuple[list[Piece], float]:
-    """The cheapest row of at least one prototype, and its cost. Doubtful ones cost more."""
-    entering = _PIECE + _DOUBT * prototypes.misgivings
+def parse(prototypes: Prototypes, costs: Floats, thrift: float = 1) -> tuple[list[Piece], float]:
+    """The cheapest row of at least one prototype, and its cost. Doubtful ones cost more.
+
+    With less ``thrift`` pieces are cheaper, so brief sounds are heard too.
+    """
+    entering = _DOUBT * prototypes.misgivings + (thrift - 1) * _USUAL_PIECE + _PIECE
     members = np.where(prototypes.places == np.arange(len(Place))[:, None], 0, np.inf)
     follows, entries = _ODD * _FOLLOWS[:, prototypes.places], np.arange(len(entering))
     total = np.full(costs.shape[1:], np.inf)

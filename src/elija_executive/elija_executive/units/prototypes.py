@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
@@ -11,7 +11,7 @@ import numpy as np
 from elija_core.sound import Floats, Ints
 from elija_executive.units.frames import Speech
 
-_NATS_OF_EFFORT = 0.15
+_NATS_OF_EFFORT = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +54,11 @@ class Prototypes:
             confirmed[self.units == unit] += yes
             refuted[self.units == unit] += no
         return replace(self, confirmed=confirmed, refuted=refuted)
+
+    def only(self, units: Sequence[int]) -> Prototypes:
+        entries = np.isin(self.units, units)
+        by_entry = (f.name for f in fields(self) if f.name not in ("projection", "quiet"))
+        return replace(self, **{name: getattr(self, name)[entries] for name in by_entry})
 
     def features(self, speech: Speech) -> Floats:
         return speech.rows() @ self.projection

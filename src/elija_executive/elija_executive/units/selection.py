@@ -15,10 +15,10 @@ _UNEXPLAINED = 60.0
 """The most that one stretch of her answers can cost."""
 
 
-def heirs(
+def chosen(
     prototypes: Prototypes, stretches: Stretches, units: Sequence[int], count: int
-) -> dict[int, int]:
-    """Keep ``count`` of the units, and give each of the others its heir among them.
+) -> list[int]:
+    """At most ``count`` of the units; or all, if she has answered none.
 
     Units are taken greedily by how much better they explain her answers than those taken so far.
     So a second unit for one sound of hers gains little, and the only one for a rare sound much.
@@ -27,7 +27,7 @@ def heirs(
     rows = among[stretches.entries] & stretches.heard
     answered = np.unique(prototypes.units[stretches.entries[rows]])
     if not len(answered):
-        return {unit: unit for unit in units}
+        return list(units)
     distances = stretches.distances[rows]
     costs = distances - distances.min(axis=1, keepdims=True)
     costs += _DOUBT * prototypes.misgivings
@@ -40,9 +40,4 @@ def heirs(
         totals[kept] = np.inf
         kept.append(int(totals.argmin()))
         best = np.minimum(best, by_unit[kept[-1]])
-    owners = prototypes.units[stretches.entries[rows]]
-    chosen = answered[kept].tolist()
-    return {
-        unit: unit if unit in chosen else chosen[by_unit[kept][:, owners == unit].sum(1).argmin()]
-        for unit in units
-    }
+    return sorted(answered[kept].tolist())
