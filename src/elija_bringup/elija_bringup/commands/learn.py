@@ -45,9 +45,10 @@ def run(args: argparse.Namespace) -> None:
         in_process=args.in_process,
         bag=args.bag,
     )
+    minutes = max(round(summary.caregiver_seconds / 60), 1)
     print(
         f"The caregiver accepted {summary.words_accepted} of {summary.words_taught} words,"
-        f" in {summary.caregiver_seconds / 60:.0f} minutes of her time."
+        f" in {minutes} minute{'s' * (minutes > 1)} of her time."
     )
     if args.bag:
         announce(args.bag)
