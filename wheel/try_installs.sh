@@ -8,7 +8,6 @@ scratch=${SCRATCH:-$(mktemp -d)}
 cd "$scratch"
 export PIP_QUIET=1 PIP_DISABLE_PIP_VERSION_CHECK=1
 git clone --quiet "$repository" clone
-url=git+file://$repository@$(git -C clone rev-parse HEAD)
 
 for route in ${@:-git sdist wheel no-ros}; do
   echo "== $route"
@@ -16,13 +15,13 @@ for route in ${@:-git sdist wheel no-ros}; do
   pip="$route/bin/pip" options=
   case $route in
     git)
-      $pip install "$url" ;;
+      $pip install "git+file://$PWD/clone" ;;
     sdist)
       $pip install build
       "$route/bin/python" -m build --sdist --outdir dist clone >/dev/null
       $pip install dist/elija-*.tar.gz ;;
-    wheel) # pip keeps the wheel that it built for this commit.
-      $pip wheel --no-deps --wheel-dir dist "$url"
+    wheel)
+      $pip wheel --no-deps --wheel-dir dist ./clone
       $pip install dist/elija-*.whl
       test -f "$route/share/elija_bringup/launch/robot.launch.py" ;;
     no-ros) # What pip makes of the markers on macOS or Arm.
