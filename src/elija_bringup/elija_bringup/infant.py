@@ -37,8 +37,8 @@ class Infant:
         self.synth: Synthesiser = self._cores.build("synth")
         self.record: Change = self.memory.recall()
         """All that it remembers, but for the caregiver's audio."""
-        self._patterns = {action.id: action.pattern for action in self.record.actions}
-        self._met = {word.object_id: word for word in self.record.words}
+        self._patterns: dict[int, MotorPattern] = {a.id: a.pattern for a in self.record.actions}
+        self._met: dict[str, Word] = {word.object_id: word for word in self.record.words}
 
     def __enter__(self) -> Infant:
         return self

@@ -27,9 +27,9 @@ def medoid(items: Sequence[Floats], warping: Warping) -> int:
 
     tried = np.arange(len(items))
     if len(items) > _MOST_TRIED:
-        rough = sum(map(distances, np.arange(_SAMPLED) * len(items) // _SAMPLED))
+        rough = sum(map(distances, (n * len(items) // _SAMPLED for n in range(_SAMPLED))))
         tried = np.sort(np.argsort(rough, kind="stable")[:_SAMPLED])
-    return int(tried[np.argmin([distances(at).sum() for at in tried])])
+    return int(tried[np.argmin([distances(at).sum() for at in tried.tolist()])])
 
 
 def dtw_k_means(items: Sequence[Floats], count: int, seed: int, warping: Warping) -> Clusters:

@@ -43,8 +43,9 @@ def _grow(args: argparse.Namespace) -> None:
     def show(row: dict[str, object]) -> None:
         if not args.json:
             cells = [f"{each:.3f}" if isinstance(each, float) else each for each in row.values()]
-            for line in [cells] if rows else [list(row), cells]:
-                print(*line, sep="\t", flush=True)
+            if not rows:
+                print(*row, sep="\t")
+            print(*cells, sep="\t", flush=True)
         rows.append(row)
 
     if args.scaling:

@@ -20,7 +20,7 @@ from elija_bringup.learning import learn
 from elija_bringup.recipes import node_settings
 from elija_core.audio_files import write_sound
 from elija_core.lesson import Signal, TurnKind, object_id_of
-from elija_core.memory import Association, Change, Note, Word
+from elija_core.memory import Association, Change, Note, Turn, Word
 from elija_core.motor import MotorPattern
 from elija_core.sound import MICROPHONE_RATE_HZ, Sound
 from elija_synth.parameters import MAX_SECONDS
@@ -111,7 +111,8 @@ def _copies(record: Change, seed: Inputs, words: list[str]) -> Change:
     said = repeated((known[tie.action] for tie in record.associations), ANSWERS - len(seed.answers))
     said += repeated((known[word.action] for word in record.words), len(names))
     actions = [replace(action, id=id_) for id_, action in enumerate(said, max(known) + 1)]
-    turns, ties, lexicon = [], [], []
+    turns: list[Turn] = []
+    ties, lexicon = [], []
     for action, name, heard in zip(
         actions, [""] * (len(said) - len(names)) + names, cycle(seed.answers)
     ):
