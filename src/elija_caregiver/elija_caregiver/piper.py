@@ -47,7 +47,8 @@ class Piper:
             "ˈ" + self._strong.get(p, p) if i in word.stressed else self._weak.get(p, p)
             for i, p in enumerate(word.phones)
         )
-        ids = [self._ids[symbol][0] for symbol in "_".join(f"^{spelt}{ending}$")]
+        # Without a pause before it, the first consonant is often swallowed.
+        ids = [self._ids[symbol][0] for symbol in "_".join(f"^. {spelt}{ending}$")]
         (audio,) = self._session.run(
             None,
             {
