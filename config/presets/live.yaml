@@ -4,11 +4,11 @@ executive:
   course:
     sounds:
       stage: explore
-      rounds: 3
-      babbles: 120
-      forms: [CV, CVC, CVCV]
-      nuclei: [16, 10]
-      margins: [36, 20]
+      rounds: 4
+      babbles: 90
+      forms: [CVC, CVCVC]
+      nuclei: [35, 16]
+      margins: [75, 32]
       wander: 0
     words: {stage: practise, echoes: 0}
     naming: {stage: name}
