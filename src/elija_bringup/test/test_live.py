@@ -7,8 +7,8 @@ from contextlib import suppress
 
 import numpy as np
 import pytest
+from scipy.signal import correlate
 
-from elija_body.intake.own_voice import echo_delay
 from elija_bringup.api import learn
 from elija_bringup.infant import Infant
 from elija_bringup.settings import config_dir
@@ -58,6 +58,11 @@ def babbled(tiny, tmp_path):
     return tmp_path / "run"
 
 
+def likeness(voice, heard):
+    """Of waveforms, at the best lag. This room's echo has over 0.9."""
+    return correlate(heard, voice).max() / np.linalg.norm(voice) / np.linalg.norm(heard)
+
+
 def test_a_saved_memory_goes_on_by_sound_and_learns_words(babbled):
     with Infant(babbled) as infant:
         before = len(infant.record.turns)
@@ -75,7 +80,7 @@ def test_a_saved_memory_goes_on_by_sound_and_learns_words(babbled):
     ]
     assert len(turns) == LIVE_BABBLES and len(pairs) >= 2
     for voice, answer in pairs:
-        assert echo_delay(resample(voice, 16_000).samples, np.pad(answer.samples, 8000)) is None
+        assert likeness(resample(voice, 16_000).samples, answer.samples) < 0.7
 
 
 class Robot:

@@ -37,7 +37,8 @@ class VirtualRoom:
     """Long-lived streams carry everything, since a new stream for each clip loses its ends."""
 
     def __init__(self, server: SoundServer, acoustics: Acoustics) -> None:
-        self.utterances: queue.SimpleQueue[Sound] = queue.SimpleQueue()
+        self.utterances: queue.SimpleQueue[tuple[int, Sound]] = queue.SimpleQueue()
+        """Each of Elija's, with when it was over."""
         self.onsets_ns: list[int] = []
         """When each utterance began to leave the loudspeaker, by `time.time_ns`."""
         random = np.random.default_rng(0)
@@ -79,7 +80,7 @@ class VirtualRoom:
                     blocks.append(block)
                 if blocks and quiet == _PAUSE_BLOCKS:
                     samples = np.concatenate(blocks[: 4 - _PAUSE_BLOCKS])
-                    self.utterances.put(Sound(samples, RATE))
+                    self.utterances.put((time.time_ns(), Sound(samples, RATE)))
                     blocks = []
                 hers = self._hers
                 self._air.write((ringing[:_BLOCK] + (hers.popleft() if hers else 0)).tobytes())

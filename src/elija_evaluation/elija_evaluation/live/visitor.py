@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import queue
 import threading
+import time
 from contextlib import closing, suppress
 from http.client import HTTPConnection, HTTPException
 from typing import Any
@@ -24,6 +25,8 @@ class Page:
     def __init__(self, url: str) -> None:
         self.views: queue.SimpleQueue[dict[str, Any] | None] = queue.SimpleQueue()
         """Each view, and None once the console has gone."""
+        self.moment, self.moment_ns = -1, 0
+        """The latest view's moment, and when that began, by `time.time_ns`."""
         self._address = urlsplit(url).netloc
         threading.Thread(target=self._follow, daemon=True).start()
 
@@ -41,7 +44,10 @@ class Page:
             with console.getresponse() as lines:
                 for line in lines:
                     if line == b"event: view\n":
-                        self.views.put(json.loads(next(lines).removeprefix(b"data: ")))
+                        view = json.loads(next(lines).removeprefix(b"data: "))
+                        if view["moment"] != self.moment:
+                            self.moment, self.moment_ns = view["moment"], time.time_ns()
+                        self.views.put(view)
         self.views.put(None)
 
 
@@ -60,8 +66,9 @@ class Visitor:
                 self._page.send("resume")
             elif view["moment"] != handled and not view["troubles"] and self._page.views.empty():
                 handled = view["moment"]
-                if command := self.respond(view):
-                    self._page.send(command, moment=handled)
+                command = self.respond(view)
+                if command and not self._page.send(command, moment=handled):
+                    handled = None  # A hold came between. Its end will bring another view.
 
     def respond(self, view: dict[str, Any]) -> str | None:
         """Listen and speak as the view asks, and give the key to press, if any."""
@@ -73,19 +80,18 @@ class Visitor:
         elif view["phase"] == "babble":
             self._react(Cue(view["turn"], TurnKind.BABBLE, "", 0), self._hear(view))
         elif view["phase"] == "try":
-            return self._react(
-                Cue(view["turn"], TurnKind.TRY, word, 0), self._hear(view)
-            ).name.lower()
+            signal = self._react(Cue(view["turn"], TurnKind.TRY, word, 0), self._hear(view))
+            return signal.name.lower() if signal.name.lower() in view["commands"] else "reject"
         return None
 
     def _hear(self, view: dict[str, Any]) -> Sound:
         """Elija's utterance in this turn. It has made none if the page moves on first."""
         for _ in range(round(_SILENT_UTTERANCE_S / 0.1)):
             with suppress(queue.Empty):
-                heard = self._room.utterances.get(timeout=0.1)
-                if self._room.utterances.empty():
+                ended_ns, heard = self._room.utterances.get(timeout=0.1)
+                if ended_ns > self._page.moment_ns and self._page.moment == view["moment"]:
                     return self._room.as_she_hears(heard)
-            if view["phase"] == "babble" and not self._page.views.empty():
+            if self._page.moment != view["moment"]:
                 break
         return NO_SOUND
 
