@@ -18,8 +18,8 @@ from elija_core.sound import Sound
 
 Phones = tuple[str, ...]
 
-_BABBLES = 1500
-"""Units are labelled from this many of the last babbles before the first word."""
+_BABBLES = 60
+"""A unit is labelled from at least this many of its last babbles before the first word."""
 _SAME = 0.11
 """A mismatch that allows one neighbouring phone in a word of four, or a near vowel in three."""
 _STEADY = table("eɪ=e.ɪ oʊ=o.ʊ aɪ=a.ɪ aʊ=a.ʊ ɔɪ=ɔ.ɪ tʃ=t.ʃ dʒ=d.ʒ ts=t.s pf=p.f j=i w=u ɹ=ɝ")  # noqa: RUF001
@@ -46,14 +46,18 @@ def unit_labels(
     """What she hears in each unit, from the babbles in which she hears one phone for each."""
     actions = {action.id: action for action in record.actions}
     first_word = min((word.turn for word in record.words), default=len(record.turns))
-    babbles = [actions[t.action] for t in record.turns[:first_word] if t.kind == TurnKind.BABBLE]
-    babbles = babbles[-_BABBLES:]
+    babbles, uses = [], Counter[int]()
+    for turn in reversed(record.turns[:first_word]):
+        parts = actions[turn.action].parts if turn.kind == TurnKind.BABBLE else ()
+        if any(actions[unit].kept and uses[unit] < _BABBLES for unit in parts):
+            babbles.append(actions[turn.action])
+            uses.update(parts)
     labels: dict[int, Counter[str]] = defaultdict(Counter)
     for babble, phones in zip(babbles, _heard(babbles, synth, hear), strict=True):
         if len(phones) == len(babble.parts):
             for unit, phone in zip(babble.parts, phones, strict=True):
                 labels[unit][phone] += 1
-    return dict(labels)
+    return {unit: seen for unit, seen in labels.items() if actions[unit].kept}
 
 
 def losses(
