@@ -15,6 +15,8 @@ import pytest
 
 pytest.importorskip("rclpy")
 
+from unhurried import BRIEF
+
 from elija_bringup.api import Infant, learn
 from elija_bringup.folders import Folder
 from elija_bringup.graph.description import read_graph
@@ -22,10 +24,12 @@ from elija_bringup.graph.supervisor import Graph
 from elija_bringup.learning import begun
 from elija_bringup.recipes import node_settings
 from elija_evaluation.contracts.peers import same
+from elija_executive.course import stage_class
 from elija_ros import topics
 
 KILLS = int(os.environ.get("ELIJA_KILLS", 3))
 NODES = read_graph()
+NODES["executive"] = NODES["executive"].model_copy(update={"core": "unhurried:Unhurried"})
 ALL = "all"
 
 
@@ -60,7 +64,7 @@ class Killer:
         stages = sorted({step["stage"] for step in course.values()})
         places = [
             self.chance.choice([at for at, n in enumerate(course) if course[n]["stage"] == stage])
-            + 0.7 * self.chance.random()
+            + 0.7 * self.chance.random() * (stage_class(stage).state not in BRIEF)
             for stage in self.dealt(stages)
         ]
         self.due = sorted(zip(places, self.dealt([ALL, *NODES]), strict=True))
