@@ -47,7 +47,8 @@ class Espeak:
     def say(self, phonemes: str, manner: Manner) -> tuple[Sound, list[tuple[str, int]]]:
         """Speak espeak-ng's phoneme names. Also gives each one's name and first sample."""
         audio, starts = self._ask("say", phonemes, *manner)
-        return Sound(np.frombuffer(audio, np.int16) / np.float32(32768), self._rate_hz), starts
+        samples = (np.frombuffer(audio, np.int16) / 32768).astype(np.float32)
+        return Sound(samples, self._rate_hz), starts
 
     def _ask(self, method: str, *arguments: Any) -> Any:
         assert self._process.stdin is not None

@@ -11,6 +11,7 @@ import marshal
 import os
 import signal
 import sys
+from itertools import takewhile
 from typing import Any
 
 SYNCHRONOUS, BLOCK_MS, PHONEME_EVENTS, DONT_EXIT = 2, 1000, 1, 0x8000
@@ -29,6 +30,16 @@ class Event(ctypes.Structure):
     )
 
 
+class Voice(ctypes.Structure):
+    """The start of espeak_VOICE. Its language follows a byte of priority."""
+
+    _fields_ = (
+        ("name", ctypes.c_char_p),
+        ("language", ctypes.c_char_p),
+        ("file", ctypes.c_char_p),
+    )
+
+
 class Library:
     def __init__(self, voice: str) -> None:
         path = ctypes.util.find_library("espeak-ng")
@@ -43,11 +54,11 @@ class Library:
         lib.espeak_TextToPhonemes.restype = ctypes.c_char_p
         data = ctypes.c_char_p()
         lib.espeak_Info(ctypes.byref(data))
-        variant = voice.partition("+")[2]
+        name, plus, variant = voice.partition("+")
         variants = os.listdir((data.value or b"") + b"/voices/!v")  # noqa: PTH208
         # espeak-ng itself passes over an unknown variant in silence.
         known = not variant or variant.encode() in variants
-        if not known or lib.espeak_SetVoiceByName(voice.encode()):
+        if not known or lib.espeak_SetVoiceByName(self._file(name) + (plus + variant).encode()):
             raise OSError(f"unknown voice {voice!r}; see espeak-ng --voices and --voices=variant")
         # The library seeds its noise from the clock: through libc before 1.52, and itself since.
         getattr(lib, "espeak_ng_SetRandSeed", ctypes.CDLL(None).srand)(1)
@@ -69,6 +80,13 @@ class Library:
         size = ctypes.c_size_t(len(text) + 1)
         self._lib.espeak_Synth(text, size, 0, 0, 0, UTF8 | PHONEME_INPUT, None, None)
         return b"".join(self._blocks), self._starts
+
+    def _file(self, name: str) -> bytes:
+        """espeak-ng lists its voices by language, but loads them by file: en-gb is gmw/en."""
+        self._lib.espeak_ListVoices.restype = ctypes.POINTER(ctypes.POINTER(Voice))
+        voices = takewhile(bool, self._lib.espeak_ListVoices(None))
+        files = {voice[0].language[1:].decode(): bytes(voice[0].file) for voice in voices}
+        return files.get(name, name.encode())
 
     def _ipa(self, text: bytes) -> str:
         rest, clauses = ctypes.c_char_p(text), []
@@ -103,7 +121,7 @@ def serve(voice: str) -> None:
         reply(str(error))
         return
     reply(library.rate_hz)
-    while sys.stdin.buffer.peek(1):  # type: ignore[attr-defined]
+    while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
         method, arguments = marshal.load(sys.stdin.buffer)
         if os.fork() == 0:
             reply(getattr(library, method)(*arguments))

@@ -29,9 +29,10 @@ class Encoder:
         try:
             from transformers import Wav2Vec2Model, logging
 
-            logging.set_verbosity_error()  # It would list every layer that is left out.
-            logging.disable_progress_bar()
-            self._model = Wav2Vec2Model.from_pretrained(source, num_hidden_layers=LAYERS).eval()
+            # It would list every layer that is left out.
+            logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+            logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+            self._model = Wav2Vec2Model.from_pretrained(source, num_hidden_layers=LAYERS)
         except ImportError:
             raise ValueError("the wav2vec2 ear needs PyTorch: install elija[neural]") from None
         except (OSError, ValueError, RuntimeError) as error:

@@ -99,6 +99,12 @@ def test_a_word_ends_with_its_last_phone_and_not_with_the_voices_echo():
     assert samples[-1500:].std() > 0.2 * samples.std()
 
 
+@pytest.mark.parametrize(("code", "listed"), [("en", "en-gb"), ("fr", "fr-fr")])
+def test_a_voice_goes_by_the_name_that_espeak_lists(code, listed):
+    mouths = (Mouth(LANGUAGES[code], f"{name}+f3") for name in (code, listed))
+    np.testing.assert_array_equal(*(m.say(Word(("m", "u")), MANNER).samples for m in mouths))
+
+
 def test_syllables_take_the_longest_onset():
     (word,) = mouth_of("en").pronounce(["umbrella"])
     assert [str(part) for part in syllables(word, ENGLISH)] == ["ʌ m", "b ɹ ˈɛ", "l ʌ"]

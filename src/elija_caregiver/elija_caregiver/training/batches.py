@@ -92,7 +92,7 @@ class Batches:
     def _not_speech(self, frames: int) -> Floats:
         """A whistle, or nothing but the room."""
         rng = self._rng
-        band = np.linspace(*rng.uniform(9, BANDS, 2), frames)[:, None]
+        band = np.linspace(rng.uniform(9, BANDS), rng.uniform(9, BANDS), frames)[:, None]
         whistle = np.maximum(-15 * (_BANDS - band) ** 2, -100)
         whistle[: rng.integers(2, 8)] = whistle[-rng.integers(2, 8) :] = -100
         return np.asarray(whistle if rng.random() < 0.7 else whistle * 0 - 100, np.float32)

@@ -73,12 +73,13 @@ class Model(nn.Module):
         return active
 
 
-def _over_time(layer: nn.Linear, rows: Tensor, step: int, stride: int = 1) -> Tensor:
+def _over_time(layer: nn.Module, rows: Tensor, step: int, stride: int = 1) -> Tensor:
     """The layer on each row beside its neighbours. As a 2-D convolution it needs no copies."""
-    kernel = layer.weight.view(WIDTH, 1, -1, rows.shape[2]).permute(0, 3, 1, 2)
+    weight, bias = layer.parameters()
+    kernel = weight.view(WIDTH, 1, -1, rows.shape[2]).permute(0, 3, 1, 2)
     reach = step * (kernel.shape[3] // 2)
     image = rows[:, None].permute(0, 3, 1, 2)
-    result = functional.conv2d(image, kernel, layer.bias, (1, stride), (0, reach), (1, step))
+    result = functional.conv2d(image, kernel, bias, (1, stride), (0, reach), (1, step))
     return result.permute(0, 2, 3, 1).squeeze(1)
 
 

@@ -8,6 +8,7 @@ and frication, and the timing of voice. Frequencies are a woman's, in round figu
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import TypeVar
 
 import numpy as np
 
@@ -62,12 +63,16 @@ _LAGS = {
     "p b m f v pf": (0.007, 0.018), "l": (0.007, 0.022), "θ ð t d n s z ts": (0.012, 0.028),
     "ʃ ʒ tʃ dʒ ç ɲ x ʁ": (0.016, 0.036), "k ɡ ŋ k̟": (0.022, 0.034), "w j ɹ ɫ": (0.036, 0.045),
 }  # fmt: skip
-_LOCUS_OF, _NOISE_OF, _LAGS_OF = (
-    {phone: value for phones, value in table.items() for phone in phones.split()}
-    for table in (_LOCI, _NOISES, _LAGS)
-)
 _MARGIN = 10
 """Steps of silence before a word; twice as many follow it."""
+_Value = TypeVar("_Value")
+
+
+def _by_phone(table: dict[str, _Value]) -> dict[str, _Value]:
+    return {phone: value for phones, value in table.items() for phone in phones.split()}
+
+
+_LOCUS_OF, _NOISE_OF, _LAGS_OF = _by_phone(_LOCI), _by_phone(_NOISES), _by_phone(_LAGS)
 
 
 def tracks_of(
