@@ -121,9 +121,12 @@ def graph(tmp_path_factory):
 
     folder = tmp_path_factory.mktemp("graph")
     (folder / "blind.py").write_text(BLIND)
-    nodes = read_graph() | read_graph(setup="live") | read_graph(setup="eyes")
+    nodes = read_graph()
+    for setup in ("live", "eyes", "bag"):
+        nodes |= read_graph(setup=setup)
     nodes["detector"] = nodes["detector"].model_copy(update={"core": "blind:Detector"})
     given = {"memory": {"path": str(folder / "memory.sqlite")}, "console": {"open_browser": False}}
+    given["recorder"] = {"bag": str(folder / "bag")}
     with SoundServer() as server, pytest.MonkeyPatch.context() as patch:
         patch.syspath_prepend(folder)
         for name, value in server.environment.items():
@@ -181,7 +184,8 @@ def test_every_node_outlives_any_message(graph, topic):
     @given(data=st.data())
     def send(data):
         graph.node.out[topic.name].publish(message(data.draw, topic.type, graph.width))
-        roll_call(graph)
+        if topic.latched:  # Its publisher keeps only the last message.
+            roll_call(graph)
 
     send()
     roll_call(graph)
