@@ -40,7 +40,8 @@ class Encoder:
 
     def fingerprint(self) -> Floats:
         """A few of the weights, which tell one model from another."""
-        return np.asarray(self._model.encoder.layers[-1].final_layer_norm.weight.detach()[:16])
+        name = f"encoder.layers.{LAYERS - 1}.final_layer_norm.weight"
+        return np.asarray(self._model.get_parameter(name).detach()[:16])
 
     def features(self, sound: Sound) -> Floats:
         """Row i describes the sound around i * FRAME_S."""
