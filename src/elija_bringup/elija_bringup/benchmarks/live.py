@@ -9,7 +9,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import closing
-from itertools import cycle, islice, product
+from itertools import cycle, islice, pairwise, product
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from unittest.mock import patch
@@ -101,7 +101,7 @@ class _Watch:
         self._room = room
         self._block_ns = 0
         self._closes_ns: list[int] = []
-        self._asking = False
+        self._turns: list[Any] = []
         self._voices: dict[int, float] = {}
         self._motions: list[Any] = []
         self._poses: list[tuple[int, list[float]]] = []
@@ -113,19 +113,15 @@ class _Watch:
         def on_block(audio: Any) -> None:
             self._block_ns = topics.stamp_of(audio)
 
-        def on_turn(turn: Any) -> None:
-            self._asking |= turn.cue.kind == TurnKind.ASK
-
         def on_heard(heard: Any) -> None:
-            if heard.segments and self._asking:
+            if heard.segments:
                 self._closes_ns.append(self._block_ns)
-                self._asking = False
 
         def on_voice(voice: Sound, stamp_ns: int) -> None:
             self._voices[stamp_ns] = np.argmax(np.abs(voice.samples) > AUDIBLE) / voice.rate_hz
 
         node.subscribe(topics.MICROPHONE, on_block)
-        node.subscribe(topics.TURN, on_turn)
+        node.subscribe(topics.TURN, self._turns.append)
         node.subscribe(topics.HEARD, on_heard)
         node.subscribe(topics.ARTICULATION, self._motions.append)
         node.subscribe(body.JOINTS, lambda at: self._poses.append((time.time_ns(), at.position)))
@@ -133,8 +129,12 @@ class _Watch:
 
     def latency(self) -> float:
         """From the block that closed her word to the first sample of Elija's reply."""
-        starts_ns = np.array([self._start_ns(stamp_ns) for stamp_ns in self._voices])
-        waits = [min(starts_ns[starts_ns > close_ns]) - close_ns for close_ns in self._closes_ns]
+        waits = [
+            self._start_ns(reply.stamp_ns) - closes_ns[-1]
+            for asked, reply in pairwise(self._turns)
+            if asked.cue.kind == TurnKind.ASK and reply.voiced
+            if (closes_ns := [ns for ns in self._closes_ns if asked.stamp_ns < ns < reply.stamp_ns])
+        ]
         return float(np.percentile(waits, 95)) / 1e6
 
     def face_lag(self) -> float:
