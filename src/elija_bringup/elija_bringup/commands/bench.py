@@ -16,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     instead(
         "--scaling",
         action="store_true",
-        help="instead, time each command, service and Python call (or those whose names hold a"
+        help="instead, time commands, services and Python calls (or those whose names hold a"
         " NAME) on a small input and on a very large one",
     )
     instead(
