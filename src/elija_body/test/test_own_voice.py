@@ -51,6 +51,17 @@ def test_only_her_answers_are_heard_whatever_the_echo(paths):
         assert starts == pytest.approx([answer_at / RATE] * (turn % 2), abs=0.13)
 
 
+def test_an_echo_that_a_stall_has_made_late_is_still_kept_out():
+    random, guard = np.random.default_rng(0), OwnVoice(0.8)
+    guard.feed(random.normal(0, 0.001, RATE).astype(np.float32))
+    for voice, delay_s in zip(vowels(0), (0.4, 1.6, 0.4, 2.0, 1.2, 0.4), strict=True):
+        air = random.normal(0, 0.001, 4 * RATE).astype(np.float32)
+        air[round(delay_s * RATE) :][: len(voice)] += voice
+        guard.speak(voice)
+        passed = np.concatenate([guard.feed(block) for block in np.split(air, 80)])
+        assert len(passed) == len(air) and np.abs(passed).max() < 0.01
+
+
 @given(st.lists(st.tuples(st.integers(0, 5000), st.integers(0, 8000)), max_size=8))
 def test_no_sample_is_lost_or_gained(steps):
     random, guard = np.random.default_rng(0), OwnVoice(0.8)

@@ -19,6 +19,8 @@ _HOP = RATE // 100
 _TONE = RATE // 5
 _HISTORY = 8 * RATE
 _REVERBERATION = 60 * _HOP
+_STALL = 150 * _HOP
+"""How much later than it should an echo may come, on a machine that is too busy."""
 _LEAST_CONTRAST = 6.5
 """How far a peak of the correlation must stand above its surroundings, in their RMS."""
 _MOST_ECHOES = 4
@@ -58,13 +60,13 @@ class OwnVoice:
     """
 
     def __init__(self, longest_delay_s: float) -> None:
-        self._longest = round(longest_delay_s * RATE)
+        self._longest = self._patience = round(longest_delay_s * RATE)
         self._history: deque[Floats] = deque()
         self._in_history = 0
         self._delays: deque[int] = deque(maxlen=5)
         self._voice: Floats | None = None
         self._tone = self._held = np.zeros(0, np.float32)
-        self._passed = self._owed = 0
+        self._passed = self._owed = self._usual = 0
         self._echo_end: int | None = None
 
     @property
@@ -78,6 +80,7 @@ class OwnVoice:
             return
         self._owed += len(self._held) - self._passed
         self._voice, self._held, self._passed, self._echo_end = voice, voice[:0], 0, None
+        self._patience = self._longest
         self._tone = _room_tone(np.concatenate([voice[:0], *self._history]))
 
     def feed(self, block: Floats) -> Floats:
@@ -88,8 +91,12 @@ class OwnVoice:
         if self._voice is None:
             return block
         held = self._held = np.concatenate([self._held, block])
-        if self._echo_end is None and len(held) >= len(self._voice) + self._longest:
-            self._echo_end = self._last_delay(self._voice) + len(self._voice)
+        if self._echo_end is None and len(held) >= len(self._voice) + self._patience:
+            delay = self._last_delay(self._voice)
+            if not delay and self._usual and self._patience == self._longest:
+                self._patience += _STALL
+            else:
+                self._echo_end = self._likely(delay) + len(self._voice)
         if self._echo_end is None:
             return self._blank(len(self._voice))
         onset = _onset(held, self._echo_end)
@@ -111,10 +118,13 @@ class OwnVoice:
             delay, earliest, end = later, later + _LEAST_OVERLAP // 2, later + len(voice)
             heard[:end] = 0
             heard[end : end + len(_FADE)] *= _FADE[: len(heard[end:])]
+        return delay
+
+    def _likely(self, delay: int) -> int:
+        """A sound too faint to be found took as long as the others, give or take a block."""
         self._delays.append(delay)
-        usual = statistics.median_high(self._delays)
-        # A sound too faint to be found took as long as the others, give or take a block.
-        return delay or (usual and usual + 8 * _HOP)
+        self._usual = statistics.median_high(self._delays)
+        return delay or (self._usual and self._usual + 8 * _HOP)
 
     def _blank(self, until: int) -> Floats:
         """Room noise in place of what is held, up to ``until``."""
