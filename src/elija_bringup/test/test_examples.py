@@ -1,6 +1,8 @@
 """Elija learns with each of the replacement nodes in examples/."""
 
 import json
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -68,5 +70,9 @@ def test_a_memory_from_another_synthesiser_is_refused_by_name(copied, refusal):
     recipe = json.loads((copied / "run.json").read_text())
     recipe["cores"]["synth"], recipe["settings"]["synth"] = "vtl_synth:VtlSynthesiser", {}
     (copied / "run.json").write_text(json.dumps(recipe))
+    assert "MaedaSynthesiser', not 'vtl_synth:VtlSynthesiser" in refusal(*command)
+    # A memory that nodes of the user's own launch have made holds no recipe.
+    with closing(sqlite3.connect(copied / "memory.sqlite")) as database, database:
+        database.execute("DELETE FROM notes WHERE key = 'recipe'")
     with pytest.raises(ValueError, match=r"learnt on the synthesiser 'maeda.*'vocaltractlab"):
         learn(copied, in_process=True)
