@@ -35,7 +35,10 @@ def progress_bars(words: int = 0) -> Iterator[Callable[[State], None]]:
                 mininterval=0.1 if sys.stderr.isatty() else 10,
                 miniters=0,
                 bar_format="{l_bar}{bar}| {n_fmt}/{total_fmt} [{elapsed}<{remaining}]",
+                delay=1,  # It is drawn only once it is held, so that Ctrl-C always ends its line.
             )
+            bars[state.step].delay = 0
+            bars[state.step].refresh()
         bar = bars[state.step]
         bar.total = total
         bar.update(state.done - bar.n)

@@ -61,7 +61,7 @@ BODY_CHANNELS = max(Channel) + 1
 def ramp(values: Floats, start: float, end: float) -> Floats:
     """0 at ``start``, 1 at ``end``, and an S-curve between them."""
     t = np.clip((values - start) / (end - start), 0, 1)
-    return t * t * (3 - 2 * t)
+    return np.asarray(t * t * (3 - 2 * t))
 
 
 class Score:
@@ -116,11 +116,11 @@ class Score:
 
     def before(self, values: NDArray[T]) -> NDArray[T]:
         """Each row's view of the row before it; a first row sees itself."""
-        return values[np.maximum(self.row - 1, self.first_row)]
+        return np.asarray(values[np.maximum(self.row - 1, self.first_row)])
 
     def after(self, values: NDArray[T]) -> NDArray[T]:
         """Each row's view of the row after it; a tail sees itself."""
-        return values[np.minimum(self.row + 1, self.last_row)]
+        return np.asarray(values[np.minimum(self.row + 1, self.last_row)])
 
     def nearest(self, wanted: Flags) -> NDArray[np.intp]:
         """For each row, its pattern's next wanted row, or else the last, or else itself."""

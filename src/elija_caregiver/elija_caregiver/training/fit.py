@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import torch
@@ -15,7 +15,9 @@ from torch.nn import functional
 from elija_caregiver.languages import LANGUAGES
 from elija_caregiver.network import DILATIONS, SPAN, STRIDE
 from elija_caregiver.spectrum import LEVELS
-from elija_caregiver.training.batches import Batch
+
+if TYPE_CHECKING:  # The model needs none of the voices' libraries.
+    from elija_caregiver.training.batches import Batch
 
 WIDTH = 160
 

@@ -100,8 +100,8 @@ class Explore(Step[ExploreSettings]):
             slots = f"^{form}$".replace("^C", "<").replace("C$", ">").strip("^$")
             row = [next(decks[slot]) for slot in slots]
             strays = self.settings.wander * random.normal(size=(len(row), len(free))) * free
-            seconds = [_USUAL_S.get(unit.shape, _CLOSURE_S) for unit in row]
-            seconds *= random.uniform(0.8, 1.2, len(row))
+            usual_s = [_USUAL_S.get(unit.shape, _CLOSURE_S) for unit in row]
+            seconds = random.uniform(0.8, 1.2, len(row)) * usual_s
             postures = postures_of(row) + strays.astype(np.float32)
             plan.append(strung(self.mind.next_action + index, row, postures, seconds, space))
         return plan

@@ -58,7 +58,7 @@ def average(
     for turn in range(_COARSE_PASSES + _FINE_PASSES):
         fine = turn >= _COARSE_PASSES
         sums, counts, phase_of = data.phase_sums(paths)
-        heard = counts[1:].reshape(-1, PHASES).all(axis=1)
+        heard = counts[1:].reshape(-1, PHASES).min(axis=1) > 0
         weights = np.r_[1, np.repeat(agreement * heard, PHASES)].astype(np.float32)
         means, share = data.means(sums, counts, weights, fine)
         quiet = sums[0] / counts[0]
@@ -105,8 +105,8 @@ class _Answers:
         keys, entries = np.unique(np.array(slots, np.int32), axis=0, return_inverse=True)
         self.entries: Ints = entries.astype(np.int32).ravel()
         self.units, self.places, shapes = keys.T
-        self._kinds = np.unique(shapes * len(Place) + self.places, return_inverse=True)[1]
-        self._kin = np.unique(self.units, return_inverse=True)[1]
+        self._kinds = _groups(shapes * len(Place) + self.places)
+        self._kin = _groups(self.units)
 
     def by_answer(self, values: Ints) -> list[Ints]:
         return np.split(values, self._stretch_ends[:-1])
@@ -163,6 +163,10 @@ class _Answers:
         distances[np.arange(len(own)), self.entries] /= np.square(1 - share)
         distances[self.places[self.entries, None] != self.places] = np.inf
         return distances
+
+
+def _groups(keys: Ints) -> Ints:
+    return np.unique(keys, return_inverse=True)[1].astype(np.int32)
 
 
 def _sums(rows: Floats, groups: Ints, count: int) -> Floats:

@@ -31,7 +31,8 @@ class Speech:
     def rows(self) -> Floats:
         """Each frame beside its neighbours, since a consonant shows in how the sound moves."""
         around = np.arange(len(self))[:, None] + np.rint(_AROUND_S / self.hop_s).astype(int)
-        return self.cosines.take(around, axis=0, mode="clip").reshape(len(self), -1)
+        rows: Floats = self.cosines.take(around, axis=0, mode="clip")
+        return rows.reshape(len(self), -1)
 
 
 def hear(perception: Perception, sounds: Sequence[Sound]) -> list[Speech]:

@@ -34,7 +34,7 @@ class Prototypes:
     @property
     def strengths(self) -> Floats:
         """The posterior mean of the chance of that answer, from a uniform prior."""
-        return (self.confirmed + 1) / (self.confirmed + self.refuted + 2)
+        return np.asarray((self.confirmed + 1) / (self.confirmed + self.refuted + 2), np.float32)
 
     @property
     def misgivings(self) -> Floats:
