@@ -64,7 +64,7 @@ class MaedaSynthesiser:
         # Patterns that share a SIMD vector all cost as much as the longest of them.
         order = np.argsort([-pattern.seconds for pattern in patterns])
         threads, lanes = self._settings.threads, _kernel.lanes()
-        size = int(np.clip(len(order) // (8 * threads * lanes) * lanes, lanes, _MAX_CHUNK))
+        size = int(np.clip(len(order) // (4 * threads * lanes) * lanes, lanes, _MAX_CHUNK))
         chunks = [[patterns[i] for i in order[at : at + size]] for at in range(0, len(order), size)]
         if threads == 1 or len(chunks) < 2:
             performed = list(map(self._perform, chunks))
