@@ -6,6 +6,7 @@ import math
 
 import numpy as np
 import soxr
+from numpy.typing import NDArray
 
 from elija_core.sound import MICROPHONE_RATE_HZ, Floats, Sound
 
@@ -25,7 +26,7 @@ class Air:
     """The microphone's stream. What a turn holds doesn't depend on when the turn begins."""
 
     def __init__(self, rng: np.random.Generator) -> None:
-        self._noise = _room_noise(rng)
+        self._noise = _at_level(pink_loop(2**17, rng).astype(np.float32), _NOISE_DB)
         self._clock = 0
         self.begin(0.0, None, rng)
 
@@ -54,12 +55,10 @@ class Air:
         return Sound(samples, MICROPHONE_RATE_HZ)
 
 
-def _room_noise(rng: np.random.Generator) -> Floats:
-    """A seamless loop of pink noise, with no rumble."""
-    count = 2**17
+def pink_loop(count: int, rng: np.random.Generator) -> NDArray[np.float64]:
+    """A seamless loop of pink noise, with no rumble, at the microphone's rate and any level."""
     hz = np.fft.rfftfreq(count, 1 / MICROPHONE_RATE_HZ)
-    noise = np.fft.irfft(np.fft.rfft(rng.normal(size=count)) * (hz > 60) / np.sqrt(hz + 60))
-    return _at_level(noise.astype(np.float32), _NOISE_DB)
+    return np.fft.irfft(np.fft.rfft(rng.normal(size=count)) * (hz > 60) / np.sqrt(hz + 60))
 
 
 def _across_room(speech: Sound, rng: np.random.Generator) -> Floats:

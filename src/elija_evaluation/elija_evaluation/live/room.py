@@ -13,6 +13,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from elija_caregiver.air import pink_loop
 from elija_core.sound import MICROPHONE_RATE_HZ as RATE
 from elija_core.sound import Floats, Sound
 from elija_evaluation.live.sound_server import SoundServer
@@ -97,8 +98,7 @@ def _until_closed(job: Callable[[], None]) -> None:
 
 
 def _pink(random: np.random.Generator) -> Floats:
-    hz = np.fft.rfftfreq(count := 1 << 18, 1 / RATE)
-    noise = np.fft.irfft(np.fft.rfft(random.normal(size=count)) * (hz > 60) / np.sqrt(hz + 60))
+    noise = pink_loop(1 << 18, random)
     return np.asarray(noise / noise.std(), np.float32)
 
 

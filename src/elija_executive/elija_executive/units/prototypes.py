@@ -7,6 +7,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from elija_core.sound import Floats, Ints
 from elija_executive.units.frames import Speech
@@ -33,8 +34,8 @@ class Prototypes:
 
     @property
     def strengths(self) -> Floats:
-        """The posterior mean of the chance of that answer, from a uniform prior."""
-        return np.asarray((self.confirmed + 1) / (self.confirmed + self.refuted + 2), np.float32)
+        """The chance of that answer."""
+        return np.asarray(_posterior(self.confirmed, self.refuted), np.float32)
 
     @property
     def misgivings(self) -> Floats:
@@ -44,7 +45,7 @@ class Prototypes:
         """
         kin = np.unique(self.units, return_inverse=True)[1]
         confirmed, refuted = np.bincount(kin, self.confirmed), np.bincount(kin, self.refuted)
-        anywhere = ((confirmed + 1) / (confirmed + refuted + 2))[kin]
+        anywhere = _posterior(confirmed, refuted)[kin]
         return np.asarray(_NATS_OF_EFFORT * self.efforts - np.log(self.strengths * anywhere) / 2)
 
     def after(self, verdicts: Iterable[tuple[int, float, float]]) -> Prototypes:
@@ -76,3 +77,8 @@ class Prototypes:
             for name, values in note.items()
         }
         return cls(**arrays)
+
+
+def _posterior(confirmed: NDArray[Any], refuted: NDArray[Any]) -> NDArray[Any]:
+    """The mean of the beta posterior, from a uniform prior."""
+    return np.asarray((confirmed + 1) / (confirmed + refuted + 2))
