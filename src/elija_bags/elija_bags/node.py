@@ -7,7 +7,7 @@ import shutil
 import sqlite3
 import sys
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
@@ -22,6 +22,7 @@ from rosbags.typesys.store import Typestore
 
 from elija_bags.writing import START, BagWriter
 from elija_body import topics as body
+from elija_core.lesson import TurnKind
 from elija_ros import topics
 from elija_ros.base import ElijaNode, run
 
@@ -47,7 +48,9 @@ KEPT = (
 _WRITE_EVERY_S = 0.5
 _BACKLOG = 5000
 """The messages of a topic that may wait while the disk is slow. It is Fast DDS's own limit."""
-_MEMORY_WITHIN_S = 10.0
+_PATIENCE_S = 10.0
+_TURNS_TO_START = 3
+"""The turn in which a recorder joins is recorded in part. It is in the memory two turns later."""
 
 
 class RecorderNode(ElijaNode):
@@ -61,7 +64,8 @@ class RecorderNode(ElijaNode):
         self._latest: dict[object, tuple[int, int]] = {}
         self._lost = 0
         self._began_ns = self.now_ns()
-        self._has_start = self._stopping = False
+        self._turns_to_start = _TURNS_TO_START
+        self._stopping = False
         self._memory = self.loop.client(GetParameters, "memory/get_parameters")
         self._receipts = self.publisher(topics.RECORDED)
         for topic in KEPT:
@@ -91,21 +95,29 @@ class RecorderNode(ElijaNode):
     def _on_turn(self, turn: Any) -> None:
         def acknowledge() -> None:
             self.loop.drain()
-            if not self._has_start and turn.stamp_ns > self._began_ns:
-                self._keep_start()
+            if self._turns_to_start and turn.stamp_ns > self._began_ns:
+                self._approach_start(opens_lesson=turn.cue.kind == TurnKind.QUIET)
             if not self._stopping:
                 self._receipts.publish(turn)
 
         self.loop.call_soon(acknowledge)
 
+    def _approach_start(self, opens_lesson: bool) -> None:
+        """Keep the lesson waiting until all that follows will be recorded."""
+        if self._turns_to_start == _TURNS_TO_START:
+            self._wait(lambda: self._memory.service_is_ready() and not self.presence.strangers())
+        self._turns_to_start = 0 if opens_lesson else self._turns_to_start - 1
+        if not self._turns_to_start and self._memory.service_is_ready():
+            self._keep_start()
+
+    def _wait(self, done: Callable[[], object]) -> None:
+        deadline = time.monotonic() + _PATIENCE_S
+        self.loop.wait(lambda: done() or time.monotonic() > deadline, every_s=0.05)
+
     def _keep_start(self) -> None:
-        """Copy the run, if it is on this machine, as soon as all that follows will be recorded."""
-        if self.presence.strangers() or not self._memory.service_is_ready():
-            return
-        self._has_start = True
+        """Copy the run, if it is on this machine."""
         call = self.loop.send(self._memory, GetParameters.Request(names=["path"]))
-        deadline = time.monotonic() + _MEMORY_WITHIN_S
-        self.loop.wait(lambda: call.reply or time.monotonic() > deadline, every_s=0.5)
+        self._wait(lambda: call.reply)
         for value in call.reply.values if call.reply else ():
             if (memory := Path(value.string_value)).is_absolute() and _is_in_a_run(memory):
                 self._scribe.submit(_copy_run, memory, self._path / START).result()

@@ -23,6 +23,7 @@ from rosbags.rosbag2 import Reader
 
 pytest.importorskip("rclpy")
 
+import rclpy
 from test_graph_lessons import alive, remembered
 
 from elija_bags import export
@@ -227,7 +228,12 @@ def test_record_joins_a_lesson_that_is_under_way(discovered, tmp_path, capsys):
             command = "record", bag, "--namespace", graph.namespace
             started.append(graph.enter_context(elija(*command, environment=graph.environment)))
             assert "Recording" in started[0].stderr.readline()
-            graph.wait(lambda: not graph.node.presence.strangers(), 0.05)
+            presence, name = graph.node.presence, f"recorder_{started[0].pid}"
+            graph.wait(lambda: presence.has_heard(name) and not presence.strangers(), 0.05)
+            # A node that never gets as far as announcing itself must not cost the bag its start.
+            slow = rclpy.create_node("slow", context=graph.node.context, namespace=graph.namespace)
+            slow.create_publisher(topics.PRESENCE.type, "presence", topics.PRESENCE.publisher_qos)
+            graph.callback(slow.destroy_node)
             hold("")
 
     def prepare(node):
