@@ -9,6 +9,7 @@ from elija_ros.lessons import ACTION
 
 PAGE = Path(__file__).with_suffix(".md")
 DEFINITIONS = Path(__file__).parents[1] / "src" / "elija_msgs"
+_SECOND_NAME = "The same, for the reward alone, since all clients get each reply. It is optional."
 
 
 def page():
@@ -51,6 +52,8 @@ def service_rows():
         for method in services.methods(protocol):
             name = method.type.__name__
             yield f"`{method.service}`", link("srv", name), summary("srv", name)
+            if second := services.TRIALS.get(method.service):
+                yield f"`{second}`", link("srv", name), _SECOND_NAME
 
 
 def summary(kind, name):

@@ -64,7 +64,7 @@ class VtlSynthesiser:
             effort=np.ones(len(ROLES), np.float32),
         )
 
-    def render(self, patterns: Sequence[MotorPattern]) -> list[Utterance]:
+    def render(self, patterns: Sequence[MotorPattern], held: bool = False) -> list[Utterance]:
         return [self._perform(_trajectory(pattern)) for pattern in patterns]
 
     def _perform(self, trajectory: Floats) -> Utterance:

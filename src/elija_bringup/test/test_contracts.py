@@ -20,8 +20,8 @@ import random
 from elija_synth.core import MaedaSynthesiser
 
 class Wavering(MaedaSynthesiser):
-    def render(self, patterns):
-        utterances = super().render(patterns)
+    def render(self, patterns, held=False):
+        utterances = super().render(patterns, held)
         for utterance in utterances:
             utterance.sound.samples[:] *= random.uniform(0.5, 1)
         return utterances

@@ -78,7 +78,7 @@ class MotorPattern:
 
     @property
     def seconds(self) -> float:
-        return float(self.durations_s.sum())
+        return float(np.add.reduce(self.durations_s))
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,6 +95,10 @@ class Utterance:
 class Synthesiser(Protocol):
     def motor_space(self) -> MotorSpace: ...
 
-    def render(self, patterns: Sequence[MotorPattern]) -> list[Utterance]:
-        """Perform each pattern silently. A result depends on its own pattern alone."""
+    def render(self, patterns: Sequence[MotorPattern], held: bool = False) -> list[Utterance]:
+        """Perform each pattern silently. A result depends on its own pattern alone.
+
+        With ``held``, only sound and touch are wanted, and only while the pattern lasts. The
+        release that follows may be left out, and the trajectory may be empty.
+        """
         ...

@@ -23,7 +23,7 @@ class ExecutiveNode(ElijaNode):
         self._peers = {
             "synth": Proxy(self, Synthesiser),
             "perception": Proxy(self, Perception),
-            "reward": Proxy(self, Reward),
+            "reward": Proxy(self, Reward, unawaited="habituate"),
             "memory": Proxy(self, Memory, unawaited="commit"),
         }
         self._room = RosRoom(self)

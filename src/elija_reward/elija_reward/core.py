@@ -3,22 +3,23 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import astuple, fields
 from functools import cached_property, partial
-from typing import Literal
+from typing import Literal, TypeVar
 
 import numpy as np
 from pydantic import Field
 
 from elija_core import settings as base
 from elija_core.hearing import Perception
-from elija_core.motor import BODY_RATE_HZ, MotorPattern, MotorSpace, Role, Synthesiser
+from elija_core.motor import BODY_RATE_HZ, MotorPattern, MotorSpace, Role, Synthesiser, Utterance
 from elija_core.reward import Attention, Impression, Scores
 from elija_core.sound import Floats, Sound
 from elija_reward.habituation import Habituation
 from elija_reward.senses import RANGE_DB, Feeling, Hearing, feel, hear, impressions
 
+T = TypeVar("T")
 TERMS = tuple(field.name for field in fields(Attention))
 SIGNS = np.where(np.arange(len(TERMS)) < TERMS.index("sensitivity"), 1.0, -1.0)
 _SENSITIVITY_DB = 20.0
@@ -54,8 +55,6 @@ class Rewarder:
     ) -> None:
         self._settings = settings
         self._synth = synth
-        # A synthesiser in another process can render one batch while the last is being heard.
-        self._render_each = getattr(synth, "render_each", partial(map, synth.render))
         self._perception = perception
         self._known: defaultdict[str, Habituation] = defaultdict(Habituation)
 
@@ -109,16 +108,21 @@ class Rewarder:
 
     def _perform(self, patterns: Sequence[MotorPattern]) -> tuple[Hearing, Feeling]:
         """Hear and feel each pattern while it is held, leaving out the release that follows."""
-        size, hearings, feelings = self._settings.batch, [], []
+        size, feelings = self._settings.batch, []
         batches = [patterns[start : start + size] for start in range(0, len(patterns), size)]
-        for batch, utterances in zip(batches, self._render_each(batches), strict=True):
+
+        def sounds_of(batch: Sequence[MotorPattern], utterances: list[Utterance]) -> list[Sound]:
             sounds, touches = [], []
             for pattern, utterance in zip(batch, utterances, strict=True):
                 seconds, sound = pattern.seconds, utterance.sound
                 sounds.append(Sound(sound.samples[: round(seconds * sound.rate_hz)], sound.rate_hz))
                 touches.append(utterance.touch[: max(round(seconds * BODY_RATE_HZ), 1)])
-            hearings.append(hear(self._perception.analyse(sounds), self._settings.crossover_hz))
             feelings.append(feel(touches))
+            return sounds
+
+        rendered = _each(self._synth.render, batches, held=True)
+        analysed = _each(self._perception.analyse, map(sounds_of, batches, rendered))
+        hearings = [hear(spectrograms, self._settings.crossover_hz) for spectrograms in analysed]
         return Hearing(*_stacked(hearings)), Feeling(*_stacked(feelings))
 
     def _nudged(self, patterns: Sequence[MotorPattern]) -> list[MotorPattern]:
@@ -156,6 +160,12 @@ class Rewarder:
         voicing = ((targets[:, space.having(Role.VOICING)] + 1) / 2).sum(axis=1)
         sums = np.add.reduceat(np.column_stack([travel, voicing * seconds, seconds]), firsts)
         return {"articulator_effort": sums[:, 0], "voicing_effort": sums[:, 1] / sums[:, 2]}
+
+
+def _each(method: Callable[..., T], batches: Iterable[object], **options: object) -> Iterator[T]:
+    """``map``, but a peer in another process works on one batch while the last is being used."""
+    ahead = getattr(method, "each", None)
+    return ahead(batches, **options) if ahead else map(partial(method, **options), batches)
 
 
 def _stacked(parts: Sequence[Hearing] | Sequence[Feeling]) -> list[Floats]:

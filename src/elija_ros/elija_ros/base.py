@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import signal
 import sys
@@ -28,6 +29,8 @@ from elija_ros.presence import Presence, sole_holder
 from elija_ros.topics import FAULTS, Topic
 
 _STOP_WITHIN_S = 1.2
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+"""A batch is thousands of small objects, which are freed without the collector's help."""
 
 
 class ElijaNode(Node):
@@ -166,6 +169,7 @@ def run(make_node: Callable[[], ElijaNode]) -> NoReturn:
         _stop_on_signals(nodes)
         rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
         nodes.append(node := make_node())
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         # As in process: a sum's last bit must not depend on the number of cores.
         with threadpool_limits(1), node.running():
             node.loop.wait(lambda: False)

@@ -10,8 +10,11 @@ from __future__ import annotations
 import array
 import dataclasses
 import importlib
+import math
 from collections.abc import Callable, Mapping
 from functools import cache
+from itertools import accumulate
+from operator import attrgetter
 from types import GenericAlias
 from typing import Any, NamedTuple, TypeVar, get_args, get_origin, get_type_hints
 
@@ -25,6 +28,8 @@ from elija_core.sound import Sound
 T = TypeVar("T")
 
 _TYPE_CODES = {"float": "f", "double": "d", "uint8": "B", "int32": "i", "uint32": "I", "int64": "q"}
+_SHAREABLE = {"durations_s", "betas", "trajectory", "centres_hz"}
+"""The fields of a batch in which one item may stand for all."""
 
 
 class Codec(NamedTuple):
@@ -58,7 +63,7 @@ def checked_rate(rate_hz: int) -> int:
 
 
 def matrix_message(matrix: NDArray[Any]) -> Any:
-    rows, columns = _shape(matrix, 2)
+    rows, columns = _checked(matrix.shape, 2)
     return Matrix(rows=rows, columns=columns, values=_filled(array.array("f"), matrix))
 
 
@@ -117,23 +122,36 @@ def _batch(kind: Any, message_type: Any) -> Codec:
     def pack(items: Any) -> Any:
         message = message_type()
         for name, codec in fields:
-            setattr(message, name, codec.pack([getattr(item, name) for item in items]))
+            column = list(map(attrgetter(name), items))
+            shared = name in _SHAREABLE and len(set(map(id, column))) == 1
+            setattr(message, name, codec.pack(column[:1] if shared else column))
         return message
 
     def unpack(message: Any) -> list[Any]:
         columns = {name: codec.unpack(getattr(message, name)) for name, codec in fields}
+        count = len(next(iter(columns.values())))
+        for name in _SHAREABLE & columns.keys():
+            columns[name] *= count if count and len(columns[name]) == 1 else 1
         _check_same_length(message_type, columns)
-        return [make(*row) for row in zip(*columns.values(), strict=True)]
+        return list(map(make, *columns.values()))
 
     return Codec(pack, unpack)
 
 
 def _arrays(message_type: Any, axes: tuple[str, ...]) -> Codec:
     def pack(arrays: list[NDArray[Any]]) -> Any:
-        shapes = [_shape(each, len(axes)) for each in arrays]
-        message = message_type(**{axis: [s[i] for s in shapes] for i, axis in enumerate(axes)})
-        for each in arrays:
-            _filled(message.values, each)
+        if not arrays:
+            return message_type()
+        shapes = [each.shape for each in arrays]
+        for shape in set(shapes):
+            _checked(shape, len(axes))
+        message = message_type(**dict(zip(axes, zip(*shapes, strict=True), strict=True)))
+        values = message.values  # Filled where it lies, since setting a field copies it.
+        values.append(0)
+        values *= sum(map(math.prod, shapes))
+        np.concatenate(
+            arrays if len(axes) == 1 else [a.ravel() for a in arrays], out=np.asarray(values)
+        )
         return message
 
     def unpack(message: Any) -> list[NDArray[np.float32]]:
@@ -145,20 +163,20 @@ def _arrays(message_type: Any, axes: tuple[str, ...]) -> Codec:
 
 
 def _cut(values: array.array[float], shapes: list[tuple[int, ...]]) -> list[NDArray[np.float32]]:
-    sizes = [shape[0] * shape[1] if len(shape) == 2 else shape[0] for shape in shapes]
+    sizes = list(map(math.prod, shapes))
     if sum(sizes) != len(values):
         raise ValueError(f"an array holds {len(values)} values, but its sizes give {sum(sizes)}")
-    flat, arrays, start = np.asarray(values, np.float32), [], 0
-    for shape, size in zip(shapes, sizes, strict=True):
-        arrays.append(flat[start : start + size].reshape(shape))
-        start += size
-    return arrays
+    flat = np.asarray(values, np.float32)
+    if len(set(shapes)) == 1:
+        return list(flat.reshape(len(shapes), *shapes[0]))
+    places = zip(accumulate(sizes), sizes, shapes, strict=True)
+    return [flat[end - size : end].reshape(shape) for end, size, shape in places]
 
 
-def _shape(values: NDArray[Any], dimensions: int) -> tuple[int, ...]:
-    if values.ndim != dimensions:
-        raise ValueError(f"an array has shape {values.shape}; expected {dimensions} dimensions")
-    return values.shape
+def _checked(shape: tuple[int, ...], dimensions: int) -> tuple[int, ...]:
+    if len(shape) != dimensions:
+        raise ValueError(f"an array has shape {shape}; expected {dimensions} dimensions")
+    return shape
 
 
 def _check_same_length(message_type: Any, columns: Mapping[str, Any]) -> None:

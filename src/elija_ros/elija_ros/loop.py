@@ -14,6 +14,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
+from weakref import WeakValueDictionary
 
 from rclpy.callback_groups import MutuallyExclusiveCallbackGroup
 from rclpy.exceptions import InvalidHandle
@@ -24,7 +25,6 @@ from rclpy.qos import QoSProfile
 
 @dataclass
 class Call:
-    number: int
     reply: Any = None
     """Set by the loop when it arrives."""
 
@@ -48,7 +48,7 @@ class Loop:
         self._wait_set: Any = None
         self._jobs: deque[Callable[[], object]] = deque()
         self._clients: list[Any] = []
-        self._calls: dict[Any, Call] = {}
+        self._calls: WeakValueDictionary[tuple[Any, int], Call] = WeakValueDictionary()
         self._working = False
         self.patience_s: float | None = None
         """If set, a wait that lasts longer raises ``TimeoutError``."""
@@ -83,9 +83,9 @@ class Loop:
             self._wake.trigger()
 
     def send(self, client: Any, request: Any) -> Call:
-        """Wait for the service to appear, and send it a request. Any earlier one is given up."""
+        """Wait for the service to appear, and send it a request. To give it up, drop the call."""
         self.wait(client.service_is_ready, every_s=0.05)
-        self._calls[client] = call = Call(client.handle.send_request(request))
+        self._calls[client, client.handle.send_request(request)] = call = Call()
         return call
 
     def wait(self, done: Callable[[], object], every_s: float | None = None) -> None:
@@ -125,7 +125,7 @@ class Loop:
         waiting.add_guard_condition(self._wake.handle)
         kinds = (
             ("subscription", self._subscriptions, waiting.add_subscription, self._take_message),
-            ("client", self._calls, waiting.add_client, self._take_reply),
+            ("client", {client for client, _ in self._calls}, waiting.add_client, self._take_reply),
             ("service", services, waiting.add_service, self._take_request),
         )
         for _, entities, add, _ in kinds:
@@ -154,10 +154,8 @@ class Loop:
 
     def _take_reply(self, client: Any) -> None:
         header, reply = client.handle.take_response(client.srv_type.Response)
-        call = self._calls.get(client)
-        if call and header is not None and header.request_id.sequence_number == call.number:
+        if header and (call := self._calls.pop((client, header.request_id.sequence_number), None)):
             call.reply = reply
-            del self._calls[client]
 
     def _take_request(self, service: Any) -> None:
         try:

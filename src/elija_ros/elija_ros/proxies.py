@@ -3,28 +3,36 @@
 from __future__ import annotations
 
 import time
+from collections import deque
+from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any
 
 from elija_ros.base import ElijaNode
 from elija_ros.loop import Call
 from elija_ros.outcomes import Restarted, raise_for
-from elija_ros.services import OWNERS, Method, methods
+from elija_ros.services import OWNERS, TRIALS, Method, methods
 
 _LAST_REPLY_S = 1.0
+_AHEAD = 4
+"""The calls that are under way while a result is in use. A service's queue holds ten."""
 
 
 class Proxy:
     """Has a Protocol's methods, each of which calls the node that serves it.
 
     A call raises ``Restarted`` if the node is not the one that last answered, for it has
-    forgotten whatever it was told.
+    forgotten whatever it was told. ``method.each(items)`` calls a method on each item in turn, and
+    keeps the other node at work while the caller uses a result.
     """
 
-    def __init__(self, node: ElijaNode, protocol: type, unawaited: str = "") -> None:
+    def __init__(
+        self, node: ElijaNode, protocol: type, unawaited: str = "", trials: bool = False
+    ) -> None:
         """The method ``unawaited`` returns once its request is sent, so both nodes work at once.
 
         Calls still take effect in order, and its error is raised by the next wait for anything.
+        With ``trials``, `each` uses a service's second name if the node offers one.
         """
         self.owner = OWNERS[protocol]
         self._loop = node.loop
@@ -34,7 +42,11 @@ class Proxy:
         self._clients = []
         for method in methods(protocol):
             self._clients.append(client := node.loop.client(method.type, method.service))
-            setattr(self, method.name, partial(self._call, method, client))
+            call: Any = partial(self._call, method, client)
+            second = TRIALS.get(method.service) if trials else None
+            own = node.loop.client(method.type, second) if second else client
+            call.each = partial(self._each, method, own, client)
+            setattr(self, method.name, call)
 
     def is_ready(self) -> bool:
         return all(client.service_is_ready() for client in self._clients)
@@ -52,9 +64,7 @@ class Proxy:
             self._loop.wait(lambda: call.reply or time.monotonic() > deadline, every_s=0.05)
 
     def _call(self, method: Method, client: Any, /, *args: Any, **kwargs: Any) -> Any:
-        request = method.type.Request()
-        for name, value in (dict(zip(method.arguments, args, strict=False)) | kwargs).items():
-            setattr(request, name, method.arguments[name].pack(value))
+        request = _request(method, *args, **kwargs)
         self.settle()
         call = self._loop.send(client, request)
         if method.name == self._unawaited:
@@ -63,6 +73,20 @@ class Proxy:
             return None
         reply = self._reply_to(call)
         return method.result and method.result.unpack(reply.result)
+
+    def _each(
+        self, method: Method, own: Any, common: Any, items: Iterable[Any], **kwargs: Any
+    ) -> Iterator[Any]:
+        assert method.result
+        self.settle()
+        client = own if own.service_is_ready() else common
+        calls: deque[Call] = deque()
+        for item in items:
+            calls.append(self._loop.send(client, _request(method, item, **kwargs)))
+            if len(calls) > _AHEAD:
+                yield method.result.unpack(self._reply_to(calls.popleft()).result)
+        while calls:
+            yield method.result.unpack(self._reply_to(calls.popleft()).result)
 
     def _reply_to(self, call: Call) -> Any:
         if not call.reply:
@@ -84,6 +108,13 @@ class Proxy:
         return call
 
 
-def proxy(node: ElijaNode, protocol: type) -> Any:
+def _request(method: Method, /, *args: Any, **kwargs: Any) -> Any:
+    request = method.type.Request()
+    for name, value in (dict(zip(method.arguments, args, strict=False)) | kwargs).items():
+        setattr(request, name, method.arguments[name].pack(value))
+    return request
+
+
+def proxy(node: ElijaNode, protocol: type, trials: bool = False) -> Any:
     """A `Proxy`, to pass wherever the Protocol is expected."""
-    return Proxy(node, protocol)
+    return Proxy(node, protocol, trials=trials)

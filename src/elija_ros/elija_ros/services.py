@@ -42,6 +42,9 @@ OWNERS: dict[type, str] = {
 }
 """The node that serves each Protocol."""
 
+TRIALS = {"synth/render": "synth/render_trials", "perception/analyse": "perception/analyse_trials"}
+"""Second names, for the reward alone: DDS sends each reply to every client of a service."""
+
 
 @dataclass(frozen=True)
 class Method:
@@ -73,6 +76,8 @@ def serve(node: ElijaNode, protocol: type, core: object) -> None:
     for method in methods(protocol):
         answer = partial(_answer, node, method, getattr(core, method.name))
         node.loop.service(method.type, method.service, answer)
+        if method.service in TRIALS:
+            node.loop.service(method.type, TRIALS[method.service], answer)
 
 
 def _answer(

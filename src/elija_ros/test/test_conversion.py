@@ -88,6 +88,14 @@ def test_audio_arrives_as_it_does_in_process(samples):
     assert topics.stamp_of(message) == stamp_ns
 
 
+def test_a_timing_that_all_patterns_share_travels_once():
+    codec, first = methods(Synthesiser)[1].arguments["patterns"], MotorPattern.of([0, 0], 0.1)
+    patterns = [first, MotorPattern(first.targets + 1, first.durations_s, first.betas * 2)]
+    message = sent(codec.pack(patterns))
+    assert (len(message.durations_s.lengths), len(message.betas.lengths)) == (1, 2)
+    assert same(codec.unpack(message), patterns)
+
+
 def test_sizes_that_contradict_each_other_are_named():
     codec = methods(Synthesiser)[1].arguments["patterns"]
     request = srv.Render.Request(patterns=codec.pack([MotorPattern.of([0, 0], 0.1)]))

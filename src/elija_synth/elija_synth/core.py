@@ -1,8 +1,11 @@
 """The synthesiser: Maeda's articulatory model, sounded in the time domain."""
 
+import math
+import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cache, partial
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,13 +17,20 @@ from elija_synth.anatomy import SAMPLE_RATE_HZ, build_anatomy, pharynx_and_mouth
 from elija_synth.formants import Response, response_of
 from elija_synth.gestures import gestural_score
 from elija_synth.parameters import check_patterns, motor_space
-from elija_synth.score import BODY_CHANNELS, Score, plain_score
+from elija_synth.score import BODY_CHANNELS, TAIL_MS, Score, plain_score
 from elija_synth.settings import SynthSettings
 
 _MODEL = "maeda-1"
 """Goes up whenever a pattern would sound different, since memories are tied to it."""
 
 _MAX_CHUNK = 128
+_UNWANTED = np.zeros((0, 0), np.float32)
+
+
+@cache
+def _pool(process: int, threads: int) -> ThreadPoolExecutor:
+    """A forked process has none of its parent's threads, so it needs a pool of its own."""
+    return ThreadPoolExecutor(threads)
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,19 +68,20 @@ class MaedaSynthesiser:
     def motor_space(self) -> MotorSpace:
         return self._space
 
-    def render(self, patterns: Sequence[MotorPattern]) -> list[Utterance]:
-        """Perform each pattern. A sound lasts ``TAIL_MS`` longer than its pattern."""
+    def render(self, patterns: Sequence[MotorPattern], held: bool = False) -> list[Utterance]:
+        """Perform each pattern. Unless ``held``, a sound goes on for ``TAIL_MS`` after it."""
         check_patterns(patterns, self._space.names)
         # Patterns that share a SIMD vector all cost as much as the longest of them.
         order = np.argsort([-pattern.seconds for pattern in patterns])
         threads, lanes = self._settings.threads, _kernel.lanes()
-        size = int(np.clip(len(order) // (4 * threads * lanes) * lanes, lanes, _MAX_CHUNK))
+        shares = threads * math.ceil(len(order) / (threads * _MAX_CHUNK)) or 1
+        size = lanes * math.ceil(len(order) / (shares * lanes)) or 1
         chunks = [[patterns[i] for i in order[at : at + size]] for at in range(0, len(order), size)]
+        perform = partial(self._perform, held=held)
         if threads == 1 or len(chunks) < 2:
-            performed = list(map(self._perform, chunks))
+            performed = list(map(perform, chunks))
         else:
-            with ThreadPoolExecutor(threads) as pool:
-                performed = list(pool.map(self._perform, chunks))
+            performed = list(_pool(os.getpid(), threads).map(perform, chunks))
         utterances = [utterance for chunk in performed for utterance in chunk]
         return [utterances[i] for i in np.argsort(order)]
 
@@ -115,12 +126,11 @@ class MaedaSynthesiser:
             return gestural_score(patterns)
         return plain_score(patterns, self._body)
 
-    def _perform(self, patterns: Sequence[MotorPattern]) -> list[Utterance]:
+    def _perform(self, patterns: Sequence[MotorPattern], held: bool) -> list[Utterance]:
         score = self._score(patterns)
-        results = _kernel.perform(
-            self._body, score.moves, score.rows.tolist(), score.frames.tolist()
-        )
+        frames = score.frames - (TAIL_MS - 1) * held  # The pattern's own were rounded.
+        results = _kernel.perform(self._body, score.moves, score.rows.tolist(), frames.tolist())
         return [
-            Utterance(Sound(samples, SAMPLE_RATE_HZ), touch, trajectory)
+            Utterance(Sound(samples, SAMPLE_RATE_HZ), touch, _UNWANTED if held else trajectory)
             for samples, touch, trajectory in results
         ]

@@ -1,6 +1,7 @@
 """What holds for every pattern, batch, vector width and processor."""
 
 import doctest
+import multiprocessing
 import os
 import pickle
 import platform
@@ -93,6 +94,28 @@ def test_a_sound_depends_on_neither_its_batch_nor_the_threads(extended):
         assert all(map(np.array_equal, arrays_of(alone), arrays_of(batched)))
     assert one.motor_space().identity == three.motor_space().identity
     assert one.render([]) == []
+
+
+@given(voices, st.integers(0, 2**32))
+def test_leaving_out_the_release_changes_nothing_before_it(settings, seed):
+    synth = MaedaSynthesiser(settings)
+    patterns = hard_patterns(seed, len(synth.motor_space().names), 8)
+    both = synth.render(patterns), synth.render(patterns, held=True)
+    for pattern, whole, held in zip(patterns, *both, strict=True):
+        assert 0 <= held.sound.seconds - pattern.seconds < 0.002
+        assert np.array_equal(held.sound.samples, whole.sound.samples[: len(held.sound.samples)])
+        assert np.array_equal(held.touch, whole.touch[: len(held.touch)])
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_forked_process_renders_with_threads_too():
+    patterns = hard_patterns(0, len(REST), 64)
+    SYNTH.render(patterns)
+    child = multiprocessing.get_context("fork").Process(target=SYNTH.render, args=[patterns])
+    child.start()
+    child.join(60)
+    child.kill()
+    assert child.exitcode == 0
 
 
 def test_movement_is_critically_damped():

@@ -66,6 +66,15 @@ def is_repeatable(peers: Peers) -> None:
     expect(same(together[-1:], peers.synth.render(patterns[-1:])), "alone, it gave another")
 
 
+def holds(peers: Peers) -> None:
+    """sounds the same while a pattern is held, whether or not the release is wanted"""
+    patterns = peers.patterns()
+    wholes, parts = peers.synth.render(patterns), peers.synth.render(patterns, held=True)
+    for pattern, whole, part in zip(patterns, wholes, parts, strict=True):
+        end = round(pattern.seconds * whole.sound.rate_hz)
+        expect(same(whole.sound.samples[:end], part.sound.samples[:end]), "held, it gave another")
+
+
 def refuses(peers: Peers) -> None:
     """refuses a malformed pattern"""
     good = peers.patterns()[0]
@@ -78,4 +87,4 @@ def refuses(peers: Peers) -> None:
         expect_refusal(partial(peers.synth.render, [pattern]), what)
 
 
-CLAUSES = describes_itself, renders, sounds, is_repeatable, refuses
+CLAUSES = describes_itself, renders, sounds, is_repeatable, holds, refuses

@@ -24,8 +24,8 @@ class MeteredSynthesiser(MaedaSynthesiser):
     seconds = 0.0
     """All the sound that it has made."""
 
-    def render(self, patterns: Sequence[MotorPattern]) -> list[Utterance]:
-        utterances = super().render(patterns)
+    def render(self, patterns: Sequence[MotorPattern], held: bool = False) -> list[Utterance]:
+        utterances = super().render(patterns, held)
         self.seconds += sum(utterance.sound.seconds for utterance in utterances)
         return utterances
 
