@@ -1,8 +1,10 @@
 """Any request or message, to every node: it is answered or dropped, and the node lives on."""
 
 import array
+import ctypes
 import math
 import re
+import sys
 
 import pytest
 from hypothesis import Phase, given, settings
@@ -22,10 +24,11 @@ from elija_bringup.graph.supervisor import Graph
 from elija_core.plugins import load_class
 from elija_evaluation.live.sound_server import SoundServer
 from elija_ros import topics
-from elija_ros.services import OWNERS, methods
+from elija_ros.services import OWNERS, TRIALS, methods
 
 TOPICS = [t for t in (*vars(topics).values(), *vars(body).values()) if isinstance(t, topics.Topic)]
 SERVICES = {each.service: each.type for protocol in OWNERS for each in methods(protocol)}
+SERVICES |= {second: SERVICES[first] for first, second in TRIALS.items()}
 # Every node has these from the same code, so one node stands for all.
 STANDARD = {
     "executive/describe_parameters": rcl.DescribeParameters,
@@ -168,6 +171,15 @@ def test_any_request_is_met_or_refused(graph, service, data):
 def test_any_request_to_a_standard_service_is_answered(graph, service, data):
     kind = STANDARD[service]
     assert isinstance(call(graph, service, message(data.draw, kind.Request, 0)), kind.Response)
+
+
+def test_a_string_that_is_not_utf_8_is_refused(graph):
+    key = "".join(["caf", "e"])
+    # Python can't send one, so its last byte is overwritten as a C++ client might have left it.
+    ctypes.memset(id(key) + sys.getsizeof(key) - 2, 0xE9, 1)
+    change = msg.Change(notes=[msg.Note(key=key, text="1")])
+    outcome = call(graph, "memory/commit", SERVICES["memory/commit"].Request(change=change)).outcome
+    assert outcome.status == outcome.BAD_REQUEST and "not UTF-8" in outcome.detail
 
 
 def test_a_parameter_of_no_type_is_refused(graph):

@@ -80,8 +80,10 @@ def _filled(sequence: array.array[Any], values: Any) -> array.array[Any]:
 def _codec(hint: Any, field: str) -> Codec:
     if field.startswith("sequence<"):
         return _sequence(hint, field.removeprefix("sequence<").removesuffix(">"))
+    if hint is str:
+        return Codec(str, _intact)
     if "/" not in field:
-        return Codec(next(base for base in (bool, int, float, str) if issubclass(hint, base)), hint)
+        return Codec(next(base for base in (bool, int, float) if issubclass(hint, base)), hint)
     package, name = field.split("/")
     message_type = getattr(importlib.import_module(f"{package}.msg"), name)
     if name == "Matrix":
@@ -171,6 +173,13 @@ def _cut(values: array.array[float], shapes: list[tuple[int, ...]]) -> list[NDAr
         return list(flat.reshape(len(shapes), *shapes[0]))
     places = zip(accumulate(sizes), sizes, shapes, strict=True)
     return [flat[end - size : end].reshape(shape) for end, size, shape in places]
+
+
+def _intact(text: str) -> str:
+    """rclpy puts this mark in place of bytes that it can't decode."""
+    if "\N{REPLACEMENT CHARACTER}" in text:
+        raise ValueError(f"the string {text[:40]!r} was not UTF-8")
+    return text
 
 
 def _checked(shape: tuple[int, ...], dimensions: int) -> tuple[int, ...]:

@@ -158,11 +158,7 @@ class Loop:
             call.reply = reply
 
     def _take_request(self, service: Any) -> None:
-        try:
-            request, header = service.handle.service_take_request(service.srv_type.Request)
-        except UnicodeDecodeError as error:  # rclpy drops the header too, so there can be no reply.
-            self._on_fault(service.srv_name, error)
-            return
+        request, header = service.handle.service_take_request(service.srv_type.Request)
         if header is not None:
             reply = self._work(lambda: service.callback(request, service.srv_type.Response()))
             service.send_response(reply, header)

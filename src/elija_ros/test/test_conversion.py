@@ -50,7 +50,7 @@ def values(hint, name=""):
         bool: st.booleans(),
         int: st.integers(4000, 384_000) if name == "rate_hz" else st.integers(-(2**63), 2**63 - 1),
         float: st.floats(allow_nan=False),
-        str: st.text(st.characters(codec="utf-8", exclude_characters="\0"), max_size=5),
+        str: st.text(st.characters(codec="utf-8", exclude_characters="\0\ufffd"), max_size=5),
     }[hint]
 
 
