@@ -44,6 +44,11 @@ class MotorSpace:
     effort: Floats
     """The relative cost of moving each parameter."""
 
+    @property
+    def articulator_effort(self) -> Floats:
+        """``effort``, but 0 for whatever doesn't shape the tract."""
+        return np.where(np.equal(self.roles, Role.ARTICULATOR), self.effort, 0)
+
     def having(self, role: Role) -> list[int]:
         """The indices of the parameters with this role."""
         return [index for index, own in enumerate(self.roles) if own == role]

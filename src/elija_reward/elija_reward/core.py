@@ -155,7 +155,7 @@ class Rewarder:
         firsts = np.cumsum([0, *(len(pattern.targets) for pattern in patterns[:-1])])
         origins = np.roll(targets, 1, axis=0)
         origins[firsts] = space.rest
-        costs = np.where(np.equal(space.roles, Role.ARTICULATOR), space.effort, 0)
+        costs = space.articulator_effort
         travel = (np.abs(targets - origins) * costs).sum(axis=1) / costs.sum()
         voicing = ((targets[:, space.having(Role.VOICING)] + 1) / 2).sum(axis=1)
         sums = np.add.reduceat(np.column_stack([travel, voicing * seconds, seconds]), firsts)

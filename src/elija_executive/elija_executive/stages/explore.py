@@ -17,7 +17,7 @@ from elija_executive.search.choosing import spread
 from elija_executive.step import Context, Step, StepSettings
 from elija_executive.units import selection
 from elija_executive.units.averaging import Stretches, average
-from elija_executive.units.inventory import Inventory
+from elija_executive.units.inventory import Inventory, babbled
 from elija_executive.units.prototypes import Prototypes
 from elija_executive.units.syllables import GLIDE, NUCLEUS, postures_of, strung
 
@@ -113,10 +113,7 @@ class Explore(Step[ExploreSettings]):
             self.conversation.rehearse(batch)
             for at, action in enumerate(batch, start):
                 self.report(round * count + at, self.settings.rounds * count)
-                taken = self.conversation.babble(action)
-                answered = len(taken.heard.samples) > 0
-                ties = [Association(taken.index, action.id, 0, 0, 0)] if answered else []
-                self.commit(turns=[taken], associations=ties)
+                self.commit(**babbled(self.conversation.babble(action)))
         self.report((round + 1) * count, self.settings.rounds * count)
 
     def _weigh(self, round_: int, first: int) -> None:

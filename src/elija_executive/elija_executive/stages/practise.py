@@ -12,7 +12,7 @@ import numpy as np
 from pydantic import Field
 
 from elija_core.lesson import Signal, Stage, TurnKind
-from elija_core.memory import NO_ACTION, Action, Association, Turn, Word
+from elija_core.memory import NO_ACTION, Action, Turn, Word
 from elija_core.motor import MotorPattern
 from elija_core.sound import Sound
 from elija_executive.conversation import MOST_TRIES
@@ -20,7 +20,7 @@ from elija_executive.step import Context, Step, StepSettings
 from elija_executive.units.averaging import average
 from elija_executive.units.drafts import Draft, Drafter
 from elija_executive.units.frames import Speech, hear
-from elija_executive.units.inventory import Inventory
+from elija_executive.units.inventory import Inventory, babbled
 from elija_executive.units.prototypes import Prototypes
 
 _PATIENCE = 6
@@ -117,8 +117,7 @@ class Practise(Step[PractiseSettings]):
     def _echo(self, action: Action) -> Speech | None:
         if not (turn := self._recalled(TurnKind.BABBLE)):
             turn = self.conversation.babble(action)
-            ties = [Association(turn.index, action.id, 0, 0, 0)] if len(turn.heard.samples) else []
-            self.commit(actions=[action], turns=[turn], associations=ties)
+            self.commit(actions=[action], **babbled(turn))
         return hear(self.mind.perception, [turn.heard])[0] if len(turn.heard.samples) else None
 
     def _offer(self, tries: list[Action], object_id: str) -> list[Turn]:

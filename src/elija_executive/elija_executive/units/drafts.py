@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from operator import itemgetter
 
 import numpy as np
 
@@ -45,10 +46,6 @@ class Draft:
     """For each time that it was said, how her echo differed from each frame of her word."""
 
     @property
-    def row(self) -> tuple[int, ...]:
-        return tuple(move.unit.id for move in self.moves)
-
-    @property
     def fault(self) -> float:
         return float(np.mean([each.sum() for each in self.faults])) if self.faults else 0.0
 
@@ -69,7 +66,7 @@ class Drafter:
         self._costs = frame_costs(prototypes, self._word)
         pieces, self._least = parse(prototypes, self._costs)
         self.first = Draft([self._move(piece) for piece in pieces])
-        self._rows = {self.first.row}
+        self._rows = {self._row(pieces)}
 
     def action(self, draft: Draft) -> Action:
         """It has the next free id, so it is committed before another is made."""
@@ -92,10 +89,10 @@ class Drafter:
         move, moves, way = draft.moves[at], list(draft.moves), random.random()
         if way < 0.7:
             others = [self._reparsed(draft, at, random, finer) for finer in (False, True, True)]
-            if new := [other for other in others if other.row not in self._rows]:
-                likeliest = min(new, key=lambda other: other.handicap)
-                self._rows.add(likeliest.row)
-                return likeliest
+            if new := [pieces for pieces in others if self._row(pieces) not in self._rows]:
+                handicap, pieces = min(((self._handicap(p), p) for p in new), key=itemgetter(0))
+                self._rows.add(self._row(pieces))
+                return Draft([self._kept(draft.moves, each) for each in pieces], handicap)
         if random.random() < 0.6:
             stray = _STRAY * random.normal(size=move.posture.shape).astype(np.float32)
             moves[at] = replace(move, posture=(move.posture + stray).clip(-1, 1))
@@ -104,7 +101,9 @@ class Drafter:
             moves[at] = replace(move, seconds=float(seconds))
         return Draft(moves, draft.handicap + _CHANGE)
 
-    def _reparsed(self, draft: Draft, at: int, random: np.random.Generator, finer: bool) -> Draft:
+    def _reparsed(
+        self, draft: Draft, at: int, random: np.random.Generator, finer: bool
+    ) -> list[Piece]:
         """Hear one stretch of her word afresh: in more pieces, or as any other unit."""
         piece, units = draft.moves[at].piece, self._prototypes.units
         costs = self._costs.copy()
@@ -113,16 +112,18 @@ class Drafter:
         costs[piece.start : piece.end] += random.gumbel(0, 3, (len(units), 1))
         if not finer:
             costs[piece.start : piece.end, units == units[piece.entry]] += 1000
-        pieces, _ = parse(self._prototypes, costs, random.uniform(-0.2, 0.6) if finer else 1)
-        moves = [self._kept(draft.moves, each) for each in pieces]
-        return Draft(moves, _CHANGE + _WORSE_PARSE * max(self._cost(pieces) - self._least, 0))
+        return parse(self._prototypes, costs, random.uniform(-0.2, 0.6) if finer else 1)[0]
 
-    def _cost(self, pieces: Sequence[Piece]) -> float:
-        """What the parse of her word costs if it must be these pieces."""
+    def _row(self, pieces: Sequence[Piece]) -> tuple[int, ...]:
+        return tuple(int(self._prototypes.units[piece.entry]) for piece in pieces)
+
+    def _handicap(self, pieces: Sequence[Piece]) -> float:
+        """It grows with what the parse of her word costs if it must be these pieces."""
         allowed = np.zeros(self._costs.shape[:2], bool)
         for piece in pieces:
             allowed[max(piece.start - 2, 0) : piece.end + 2, piece.entry] = True
-        return parse(self._prototypes, np.where(allowed[..., None], self._costs, np.inf))[1]
+        _, cost = parse(self._prototypes, np.where(allowed[..., None], self._costs, np.inf))
+        return _CHANGE + _WORSE_PARSE * max(cost - self._least, 0)
 
     def _kept(self, earlier: Sequence[Move], piece: Piece) -> Move:
         move = self._move(piece)

@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 
 from elija_core.lesson import TurnKind
-from elija_core.memory import Action, Association
-from elija_core.motor import Role
+from elija_core.memory import Action, Association, Turn
 from elija_executive.mind import Mind
 from elija_executive.units.averaging import Answer
 from elija_executive.units.frames import Speech, hear
@@ -20,6 +19,12 @@ _MOST_ANSWERS = 6000
 """Older answers are passed over, so that weighing them has a limit to its cost."""
 _LONGEST_ANSWER_S = 2.5
 """Anything longer is a remark of hers, and no echo of a babble."""
+
+
+def babbled(turn: Turn) -> dict[str, Any]:
+    """The records of a babble that was made of units. Her answer, if any, is tied to it."""
+    ties = [Association(turn.index, turn.action, 0, 0, 0)] if len(turn.heard.samples) else []
+    return {"turns": [turn], "associations": ties}
 
 
 class Inventory:
@@ -44,7 +49,7 @@ class Inventory:
     def efforts(self) -> dict[int, float]:
         """How far each unit takes the articulators from rest. It counts for less in a nucleus."""
         space = self._mind.space
-        costs = np.where(np.equal(space.roles, Role.ARTICULATOR), space.effort, 0)
+        costs = space.articulator_effort
         return {
             unit.id: float(np.abs(unit.pattern.targets[0] - space.rest) @ costs)
             * (_EFFORT_OF_NUCLEI if unit.shape == NUCLEUS else 1)
