@@ -69,6 +69,7 @@ class Killer:
         ]
         self.due = sorted(zip(places, self.dealt([ALL, *NODES]), strict=True))
         self.struck = Counter()
+        self.away = Path(os.environ["ELIJA_AWAY"])
         self.begun = self.stored = 0
 
     def dealt(self, options):
@@ -78,9 +79,15 @@ class Killer:
         self.recovering &= "has restarted" not in line
 
     def watch(self, node):
-        self.recovering = False
+        self.recovering, self.restarts = False, 0
+        node.every(0.05, lambda: self.note_return(node))
         node.loop.patience_s = 300
         node.subscribe(topics.TURN, lambda start: setattr(self, "begun", start.cue.turn))
+
+    def note_return(self, node):
+        if len(node.presence.restarts) > self.restarts:
+            self.restarts += 1
+            self.away.unlink(missing_ok=True)
 
     def on_state(self, graph, state):
         if state.step not in self.steps or self.recovering or not self.due:
@@ -95,6 +102,8 @@ class Killer:
             child.send(signal.SIGKILL)
         for child in children:
             child.wait()
+        if victim not in (ALL, "executive"):
+            self.away.touch()
         self.struck[self.checked_step()] += 1
         if victim in (ALL, "executive"):
             raise InterruptedError
@@ -111,7 +120,11 @@ class Killer:
         return [*self.steps, "the end"][len(json.loads(notes.get("finished", "[]")))]
 
 
-def test_a_run_that_is_killed_again_and_again_ends_as_an_unbroken_one(unbroken, tmp_path):
+def test_a_run_that_is_killed_again_and_again_ends_as_an_unbroken_one(
+    unbroken, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("ELIJA_AWAY", str(tmp_path / "away"))
+    monkeypatch.setenv("ELIJA_LINGER_S", "0.06" if KILLS > 10 else "0")
     folder, recipe = Folder(tmp_path / "killed"), unbroken.read_recipe()
     killer, finished = Killer(folder, unbroken), False
     settings = node_settings(recipe, folder)
