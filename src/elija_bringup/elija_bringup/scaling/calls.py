@@ -11,15 +11,18 @@ from typing import Any
 
 from elija_bringup import api
 from elija_bringup.graph.description import read_graph
+from elija_bringup.graph.domains import private_domain
 from elija_bringup.recipes import node_settings
 from elija_bringup.scaling.inputs import Inputs, repeated
 from elija_core.hearing import Perception, Template
 from elija_core.memory import Change, Memory
 from elija_core.motor import Synthesiser
 from elija_core.reward import Attention, Reward
+from elija_evaluation.live.lesson import started
 
 _BATCH = 256
-Cases = Iterator[tuple[str, str, Callable[[], object]]]
+Case = tuple[str, str, Callable[[], object]]
+Cases = Iterator[Case]
 
 
 def commands(given: Inputs) -> Cases:
@@ -36,8 +39,13 @@ def commands(given: Inputs) -> Cases:
         ("recognise", f"{len(given.words):,} examples", "--examples", file("examples"), out[1]),
         ("learn", f"one more word, {lesson}", "--out", run, "--words", file("more.txt")),
     ):
-        line = [sys.executable, "-m", "elija_bringup", name, *map(str, arguments)]
-        yield f"elija {name}", size, partial(_succeed, line)
+        yield command(size, name, *arguments)
+    yield "elija run", f"until the console is up, {lesson}", partial(_start_live, given)
+
+
+def command(size: str, name: str, *arguments: object) -> Case:
+    line = [sys.executable, "-m", "elija_bringup", name, *map(str, arguments)]
+    return f"elija {name}", size, partial(_succeed, line)
 
 
 def python(given: Inputs) -> Cases:
@@ -109,6 +117,16 @@ def _lesson(given: Inputs) -> str:
 
 def _resume(given: Inputs) -> None:
     api.learn(given.run.path, in_process=True, progress=lambda _: None)
+
+
+def _start_live(given: Inputs) -> None:
+    recipe = given.run.recipe.read_bytes()
+    with (
+        private_domain() as (domain, _),
+        started(["run", "--memory", given.run.path], {"ROS_DOMAIN_ID": str(domain)}),
+    ):
+        pass
+    given.run.recipe.write_bytes(recipe)  # The run would go on with a live caregiver.
 
 
 def _succeed(line: list[str]) -> None:

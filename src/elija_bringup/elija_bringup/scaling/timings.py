@@ -6,12 +6,13 @@ import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import psutil
 from threadpoolctl import threadpool_limits
 
-from elija_bringup.scaling import calls, inputs
+from elija_bringup.scaling import calls, inputs, studies
 
 
 @dataclass(frozen=True)
@@ -25,13 +26,18 @@ class Timing:
 
 def timings(names: Sequence[str]) -> Iterator[Timing]:
     """The calls whose names hold any of these, or all."""
+
+    def wanted(name: str) -> bool:
+        return not names or any(part in name for part in names)
+
+    bags = partial(studies.bags, wanted=wanted)
     with tempfile.TemporaryDirectory(prefix="elija-") as scratch, threadpool_limits(1):
         small = inputs.small(Path(scratch, "small"))
         large = inputs.large(Path(scratch, "large"), small)
-        for group in (calls.commands, calls.python, calls.services):
+        for group in (calls.commands, calls.python, bags, studies.studies, calls.services):
             for given in (small, large):
                 for name, size, call in group(given):
-                    if not names or any(part in name for part in names):
+                    if wanted(name):
                         cpu_s, started = _cpu_s(), time.perf_counter()
                         call()
                         yield Timing(name, size, time.perf_counter() - started, _cpu_s() - cpu_s)
