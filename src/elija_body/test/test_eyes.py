@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from elija_body.eyes.attention import Attention, AttentionSettings, Sighting, object_name
 from elija_body.eyes.detector import picture_from, read_picture
+from elija_bringup.files.word_lists import tidy
 from elija_bringup.graph.description import read_graph
-from elija_bringup.word_lists import tidy
 
 CUP, BALL = Sighting("cup", 0.9, 100), Sighting("ball", 0.9, 100)
 

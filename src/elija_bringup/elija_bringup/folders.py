@@ -14,7 +14,7 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from elija_bringup.word_lists import file_name
+from elija_bringup.files.word_lists import file_name
 
 NodeSettings = dict[str, dict[str, Any]]
 """Each node's settings, by the node's name."""

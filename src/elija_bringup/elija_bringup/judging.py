@@ -10,9 +10,9 @@ from urllib.parse import unquote
 from tqdm import tqdm
 
 from elija_bringup.extras import require
+from elija_bringup.files.word_lists import distinct, tidy
 from elija_bringup.folders import Folder, replace_file
 from elija_bringup.outputs import refresh_report
-from elija_bringup.word_lists import distinct, tidy
 from elija_core.audio_files import read_sound
 from elija_core.lesson import object_id_of
 from elija_core.sound import Floats, Sound

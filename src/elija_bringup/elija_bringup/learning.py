@@ -9,6 +9,7 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from elija_bringup import in_process as local
+from elija_bringup.files.word_lists import distinct
 from elija_bringup.folders import Folder, NodeSettings, Recipe, replace_file
 from elija_bringup.graph.description import NodeSpec, read_graph
 from elija_bringup.graph.recording import recorder
@@ -19,7 +20,6 @@ from elija_bringup.repertoires import inherit, inheriting
 from elija_bringup.settings import merged
 from elija_bringup.summary import Summary
 from elija_bringup.teachers import Teacher, teacher_named
-from elija_bringup.word_lists import distinct
 from elija_core.lesson import State
 
 

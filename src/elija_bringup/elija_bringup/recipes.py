@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from elija_bringup.files.word_lists import distinct, read_words, tidy
 from elija_bringup.folders import Folder, NodeSettings, Recipe
 from elija_bringup.graph.description import NodeSpec
 from elija_bringup.settings import config_dir, merged, read_preset, unknown, validated
-from elija_bringup.word_lists import distinct, read_words, tidy
 from elija_core.memory import Change
 
 _SET_ELSEWHERE = {"caregiver": "words", "memory": "path", "executive": "recipe"}

@@ -10,8 +10,8 @@ from typing import Any
 import yaml
 from pydantic import ValidationError
 
+from elija_bringup.files.text import read_yaml
 from elija_bringup.folders import NodeSettings
-from elija_bringup.text_files import read_yaml
 from elija_core.plugins import load_class
 from elija_core.reward import Attention
 from elija_core.settings import Settings

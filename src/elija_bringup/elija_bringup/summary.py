@@ -7,8 +7,8 @@ from collections import Counter
 
 from pydantic import BaseModel
 
+from elija_bringup.files.word_lists import distinct, file_name
 from elija_bringup.infant import Infant
-from elija_bringup.word_lists import distinct, file_name
 from elija_core.lesson import TurnKind, object_id_of
 from elija_core.memory import NO_ACTION
 

@@ -15,10 +15,10 @@ from elija_body.audio import devices
 from elija_body.eyes.detector import pictures_in
 from elija_bringup import in_process as local
 from elija_bringup.babbles import coming_babbles
+from elija_bringup.files.word_lists import tidy
 from elija_bringup.folders import Folder, NodeSettings, replace_file
 from elija_bringup.graph.description import NodeSpec, read_graph
 from elija_bringup.settings import merged, validated
-from elija_bringup.word_lists import tidy
 from elija_core.lesson import State, object_id_of
 
 Nodes = Mapping[str, NodeSpec]

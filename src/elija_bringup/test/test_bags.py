@@ -38,7 +38,7 @@ from elija_bringup.graph.launch_plan import plan_launch
 from elija_bringup.graph.recording import recorder
 from elija_bringup.graph.supervisor import Graph
 from elija_bringup.recipes import node_settings
-from elija_bringup.replay_changes import segment_changes
+from elija_bringup.replay.changes import segment_changes
 from elija_core.lesson import Signal, Stage, TurnKind
 from elija_core.pcm import quantised, to_pcm
 from elija_evaluation.contracts.peers import same

@@ -6,7 +6,7 @@ import pytest
 from matplotlib.image import imread
 
 from elija_bringup.cli import main
-from elija_bringup.pattern_files import parse_posture, read_pattern
+from elija_bringup.files.patterns import parse_posture, read_pattern
 from elija_core.audio_files import read_sound
 
 NEUTRAL = "0,0,0,0,0,0,0,0.5,0,-1"

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from elija_bringup.files.word_lists import distinct, file_name, read_words
 from elija_bringup.recipes import first_words
-from elija_bringup.word_lists import distinct, file_name, read_words
 
 WORDS = ["bébé", "Fuß", "all gone", "aie!", "l'eau", "œuf", "fin-ger"]
 

@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
+from elija_bringup.files.word_lists import read_words
 from elija_bringup.judging import evaluate
-from elija_bringup.word_lists import read_words
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -8,13 +8,13 @@ from elija_bags import export
 from elija_bags.reading import Bag
 from elija_bags.unpacking import namespaces, unpack
 from elija_bags.writing import START
-from elija_bringup.bag_audio import heard_in
+from elija_bringup.files.word_lists import distinct
 from elija_bringup.folders import Folder, replace_file
 from elija_bringup.graph.recording import warn_of_losses
-from elija_bringup.replaying import cast, words_shown
+from elija_bringup.replay.audio import heard_in
+from elija_bringup.replay.lesson import cast, words_shown
 from elija_bringup.settings import parse_assignments
 from elija_bringup.sweep.tables import csv_bytes
-from elija_bringup.word_lists import distinct
 from elija_core.lesson import object_id_of
 
 

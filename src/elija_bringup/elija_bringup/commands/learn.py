@@ -3,11 +3,11 @@
 import argparse
 from pathlib import Path
 
+from elija_bringup.files.word_lists import read_words
 from elija_bringup.folders import Folder
 from elija_bringup.graph.recording import announce
 from elija_bringup.learning import learn
 from elija_bringup.settings import parse_assignments, preset_names
-from elija_bringup.word_lists import read_words
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

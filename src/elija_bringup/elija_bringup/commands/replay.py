@@ -10,12 +10,12 @@ from elija_bags.lesson import Lesson
 from elija_bags.reading import Bag
 from elija_bags.unpacking import namespaces, unpack
 from elija_bags.writing import START
-from elija_bringup.bag_audio import heard_in
 from elija_bringup.folders import Folder, NodeSettings, replace_file
 from elija_bringup.graph.recording import warn_of_losses
 from elija_bringup.infant import Infant
-from elija_bringup.replay_changes import segment_changes, word_changes
-from elija_bringup.replaying import AS_RECORDED, cast, replay
+from elija_bringup.replay.audio import heard_in
+from elija_bringup.replay.changes import segment_changes, word_changes
+from elija_bringup.replay.lesson import AS_RECORDED, cast, replay
 from elija_bringup.settings import parse_assignments
 from elija_bringup.sweep.tables import csv_bytes
 from elija_core.audio_files import write_sound

@@ -3,13 +3,13 @@
 import argparse
 from pathlib import Path
 
+from elija_bringup.files.word_lists import read_words
 from elija_bringup.folders import Folder
 from elija_bringup.graph.domains import shared_domain
 from elija_bringup.graph.recording import announce
 from elija_bringup.learning import learn
 from elija_bringup.settings import merged, parse_assignments, preset_names
 from elija_bringup.teachers import Person
-from elija_bringup.word_lists import read_words
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 from elija_bringup.extras import require
-from elija_bringup.pattern_files import parse_number, parse_posture, read_pattern
+from elija_bringup.files.patterns import parse_number, parse_posture, read_pattern
 from elija_bringup.settings import validated
 from elija_core.audio_files import write_sound
 from elija_core.motor import MotorPattern

@@ -8,8 +8,8 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from elija_bringup.files.text import read_yaml
 from elija_bringup.settings import config_dir, merged, unknown
-from elija_bringup.text_files import read_yaml
 
 
 class NodeSpec(BaseModel):

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from elija_bringup.files.text import read_yaml
+from elija_bringup.files.word_lists import read_words
 from elija_bringup.folders import Folder, NodeSettings
 from elija_bringup.graph import commands
 from elija_bringup.graph.description import NodeSpec, read_graph
@@ -16,8 +18,6 @@ from elija_bringup.learning import begun, planned
 from elija_bringup.recipes import node_settings
 from elija_bringup.settings import merged, unknown
 from elija_bringup.teachers import Person, Teacher
-from elija_bringup.text_files import read_yaml
-from elija_bringup.word_lists import read_words
 from elija_ros.network import ros_environment
 
 ARGUMENTS = {

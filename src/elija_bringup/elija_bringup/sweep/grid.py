@@ -12,14 +12,14 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from elija_bringup.files.text import read_yaml
+from elija_bringup.files.word_lists import read_words
 from elija_bringup.folders import NodeSettings, Recipe
 from elija_bringup.graph.description import read_graph
 from elija_bringup.recipes import choices, plan
 from elija_bringup.repertoires import inheriting
 from elija_bringup.settings import merged, nested, preset_names, unknown
 from elija_bringup.sweep.caregivers import differing_caregivers
-from elija_bringup.text_files import read_yaml
-from elija_bringup.word_lists import read_words
 
 MAX_RUNS = 10_000
 

@@ -16,7 +16,7 @@ from elija_bringup.folders import Folder
 from elija_bringup.graph.description import read_graph
 from elija_bringup.in_process import Cores
 from elija_bringup.recipes import node_settings
-from elija_bringup.replaying import Cast
+from elija_bringup.replay.lesson import Cast
 from elija_bringup.settings import validated
 from elija_core.hearing import Heard
 from elija_core.sound import MICROPHONE_RATE_HZ, Sound

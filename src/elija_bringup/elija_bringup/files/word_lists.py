@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from urllib.parse import quote
 
-from elija_bringup.text_files import read_text
+from elija_bringup.files.text import read_text
 from elija_core.lesson import object_id_of
 
 MAX_WORDS = 10_000

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from elija_bringup.files.text import read_yaml
 from elija_bringup.settings import unknown
-from elija_bringup.text_files import read_yaml
 from elija_core.motor import USUAL_BETA, MotorPattern
 from elija_synth.parameters import PAPER_PARAMETERS, motor_space
 

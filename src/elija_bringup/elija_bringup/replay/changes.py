@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from elija_bags.lesson import Span, samples
+from elija_bringup.files.word_lists import distinct
 from elija_bringup.infant import Infant
-from elija_bringup.word_lists import distinct
 from elija_core.lesson import Signal, TurnKind, object_id_of
 from elija_core.memory import NO_ACTION
 

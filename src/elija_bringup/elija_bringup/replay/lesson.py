@@ -14,14 +14,14 @@ from typing import Any
 from elija_bags.lesson import Lesson
 from elija_bags.player import OUTCOME, Outcome
 from elija_bringup import in_process as local
+from elija_bringup.files.text import read_yaml
+from elija_bringup.files.word_lists import distinct, tidy
 from elija_bringup.folders import Folder, NodeSettings, Recipe, replace_file
 from elija_bringup.graph.description import NodeSpec, read_graph
 from elija_bringup.outputs import write_outputs
 from elija_bringup.progress import progress_bars
 from elija_bringup.recipes import differences, node_settings, plan
 from elija_bringup.settings import merged
-from elija_bringup.text_files import read_yaml
-from elija_bringup.word_lists import distinct, tidy
 from elija_core.lesson import Signal, Stage, object_id_of
 from elija_core.memory import Change, Note
 from elija_executive.course import stage_class

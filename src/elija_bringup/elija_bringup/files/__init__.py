@@ -1,0 +1,1 @@
+"""The files that people write: text, YAML, word lists and motor patterns."""

@@ -1,0 +1,1 @@
+"""Feeding a bag back to Elija, and saying what came out otherwise."""
