@@ -5,8 +5,8 @@ executive:
     sounds:
       stage: explore
       rounds: 4
-      babbles: 90
-      forms: [CVC, CVCVC]
+      babbles: 74
+      forms: [CVCVCVC, CVCVCV]
       nuclei: [35, 16]
       margins: [75, 32]
       wander: 0

@@ -46,11 +46,11 @@ class CaregiverSettings(Settings):
 class SimulatedCaregiver:
     Settings = CaregiverSettings
 
-    def __init__(self, settings: CaregiverSettings) -> None:
+    def __init__(self, settings: CaregiverSettings, in_room: bool = False) -> None:
         self._settings = settings
         self._language = language_named(settings.language)
         self._mouth = Mouth(self._language, settings.voice, settings.pause_between_syllables_s)
-        self._ear = Ear(self._language, network_named(settings.ear, self._language))
+        self._ear = Ear(self._language, network_named(settings.ear, self._language), in_room)
         self._air = Air(np.random.default_rng(settings.seed))
         self._objects = [object_id_of(entry) for entry in settings.words]
         self._words = dict(zip(self._objects, self._mouth.pronounce(settings.words), strict=True))

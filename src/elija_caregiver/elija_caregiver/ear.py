@@ -18,6 +18,7 @@ from elija_core.sound import Sound
 
 _MARGIN = 3
 """Frames of the network for which she listens before and after a sound."""
+MARGIN_S = _MARGIN * FRAME_S
 _WANDER = 0.3
 """How far her leaning to each phone varies from one hearing to the next, in nats a frame."""
 _LEAST_CLARITY = 0.35
@@ -39,14 +40,16 @@ class Hearing:
 
 
 class Ear:
-    def __init__(self, language: Language, network: Network) -> None:
+    def __init__(self, language: Language, network: Network, in_room: bool = False) -> None:
+        """``in_room``, a sound comes with ``MARGIN_S`` of the room on each side, for silence."""
+        self._in_room = in_room
         self._language = language
         self._network = network
         self._decoder = any_syllables(language)
 
     def hear(self, sound: Sound, rng: np.random.Generator | None = None) -> Hearing:
         """With `rng`, a sound on the border of two phones is heard now as one, now as the other."""
-        sound = _with_margins(sound)
+        sound = sound if self._in_room else _with_margins(sound)
         scores = self._network.log_probabilities(sound)
         if rng is not None:
             scores[:, 1:] += rng.normal(0, _WANDER, len(self._language.phones)).repeat(2)
@@ -98,4 +101,4 @@ def network_named(name: str, language: Language) -> Network:
 
 
 def _with_margins(sound: Sound) -> Sound:
-    return Sound(np.pad(sound.samples, round(_MARGIN * FRAME_S * sound.rate_hz)), sound.rate_hz)
+    return Sound(np.pad(sound.samples, round(MARGIN_S * sound.rate_hz)), sound.rate_hz)

@@ -53,10 +53,10 @@ def started(
 
 
 def caregiver_of(folder: Path) -> SimulatedCaregiver:
-    """The simulated caregiver that a run's recipe describes."""
+    """The simulated caregiver that a run's recipe describes, to sit in a `VirtualRoom`."""
     recipe = json.loads((folder / "run.json").read_bytes())
     settings = CaregiverSettings(**recipe["settings"]["caregiver"], words=recipe["words"])
-    return SimulatedCaregiver(settings)
+    return SimulatedCaregiver(settings, in_room=True)
 
 
 def through_the_room(folder: Path, arguments: Sequence[object], acoustics: Acoustics) -> None:

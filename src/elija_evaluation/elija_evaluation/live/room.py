@@ -14,6 +14,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from elija_caregiver.air import pink_loop
+from elija_caregiver.ear import MARGIN_S
 from elija_core.sound import MICROPHONE_RATE_HZ as RATE
 from elija_core.sound import Floats, Sound
 from elija_evaluation.live.sound_server import SoundServer
@@ -44,6 +45,7 @@ class VirtualRoom:
         """When each utterance began to leave the loudspeaker, by `time.time_ns`."""
         random = np.random.default_rng(0)
         self._noise = _pink(random) * np.float32(10 ** (acoustics.noise_db / 20))
+        self._noise_heard = 0
         self._response = _response(random, acoustics.reverberation_s)
         self._echo = 10 ** (acoustics.echo_db / 20)
         self._hers: deque[Floats] = deque()
@@ -60,9 +62,12 @@ class VirtualRoom:
         self._hers = deque(whole.reshape(-1, _BLOCK))
 
     def as_she_hears(self, sound: Sound) -> Sound:
-        """With the room's noise and reverberation."""
-        wet = np.convolve(sound.samples, self._response)[: len(sound.samples)]
-        return Sound(wet + self._noise[: len(wet)], RATE)
+        """With the room's reverberation, and its noise, which is there before and after too."""
+        dry = np.pad(sound.samples, round(MARGIN_S * RATE))
+        wet = np.convolve(dry, self._response)[: len(dry)]
+        places = self._noise_heard + np.arange(len(wet))
+        self._noise_heard += len(wet)
+        return Sound(wet + self._noise.take(places, mode="wrap"), RATE)
 
     def _carry(self) -> None:
         ringing = np.zeros(_BLOCK + len(self._response) - 1, np.float32)
