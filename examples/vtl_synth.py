@@ -18,16 +18,19 @@ RANGES = {
     "HY": (-3.5, -6.0),
     "JA": (-2.5, -5.0),
     "LP": (-0.4, 1.0),
-    "LD": (-0.3, 1.8),
+    "LD": (-1.0, 1.8),
     "TCX": (-0.6, 2.8),
-    "TCY": (-2.6, -0.7),
+    "TCY": (-2.6, 0.0),
     "TTX": (3.0, 5.0),
-    "TTY": (-2.4, 0.1),
+    "TTY": (-2.4, 1.0),
     "VO": (-0.1, 0.8),
 }
-"""VocalTractLab's articulators, at -1 and at 1. The rest of its tract follows them or is still."""
+"""VocalTractLab's articulators, at -1 and at 1. The rest of its tract follows them or is still.
+
+The lips and the tongue can aim past contact, which makes a closure firm.
+"""
 ROLES = (*[Role.ARTICULATOR] * 8, Role.NASALITY, Role.VOICING, Role.PITCH)
-REST = (0, 0, -0.3, 0.2, -0.1, -0.2, 0, -0.3, -1, 0.5, 0)
+REST = (0, 0, -0.3, 0.4, -0.1, -0.4, 0.3, -0.45, -1, 0.5, 0)
 PLACES = 8
 MAX_SECONDS = 30
 
@@ -39,9 +42,9 @@ _LARYNX_SECTIONS = 8
 
 
 class VtlSettings(Settings):
-    scale: float = Field(0.75, ge=0.5, le=1.2)
+    scale: float = Field(0.68, ge=0.5, le=1.2)
     """The tract's length over that of VocalTractLab's adult man."""
-    f0_hz: float = Field(320.0, ge=80, le=420)
+    f0_hz: float = Field(300.0, ge=80, le=420)
     """Mid-range pitch."""
 
 
@@ -54,6 +57,7 @@ class VtlSynthesiser:
         self._settings = settings
         self._neutral = dict(zip(_TRACT, vtl.get_shape("@", "tract"), strict=True))
         self._modal = dict(zip(_GLOTTIS, vtl.get_shape("modal", "glottis"), strict=True))
+        self._modal |= {"XB": 0, "XT": 0, "CA": 0}  # Firmly shut folds keep a high voice bright.
 
     def motor_space(self) -> MotorSpace:
         return MotorSpace(
