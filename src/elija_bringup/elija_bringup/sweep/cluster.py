@@ -6,13 +6,14 @@ from __future__ import annotations
 
 import asyncio
 import logging
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 import dask.config
 from dask.system import CPU_COUNT
-from distributed import Client, LocalCluster, as_completed
+from distributed import Client, LocalCluster, WorkerPlugin, as_completed
 from distributed.comm.addressing import get_address_host_port
 
 from elija_bringup.folders import Folder, Recipe
@@ -24,12 +25,25 @@ _GRACE_S = 0.8
 _LOCAL_CONFIG: dict[str, Any] = {
     # Dask's eager trimming makes every large array a fresh set of page faults.
     "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": None,
+    # Each of Dask's processes would wake 50 times a second, to see whether it is late.
+    "distributed.admin.tick.interval": "500ms",
     # No run waits behind another at a busy worker.
     "distributed.scheduler.worker-saturation": 1.0,
     "distributed.worker.profile.enabled": False,
     "distributed.scheduler.http.routes": [],
     "distributed.worker.http.routes": [],
 }
+
+
+class _OwnCore(WorkerPlugin):
+    """If every core is busy, the caregiver's voice would wait its turn on another worker's."""
+
+    def __init__(self, cores: list[int]) -> None:
+        self._cores = cores
+
+    def setup(self, worker: Any) -> None:
+        """The threads and processes that the worker goes on to start inherit this."""
+        os.sched_setaffinity(0, {self._cores[worker.name]})
 
 
 @contextmanager
@@ -57,6 +71,10 @@ def connected(scheduler: str | None, workers: int | None, runs: int) -> Iterator
         Client(cluster, set_as_default=False) as client,
     ):
         try:
+            if hasattr(os, "sched_getaffinity"):
+                cores = sorted(os.sched_getaffinity(0))
+                if len(cluster.workers) == len(cores):
+                    client.register_plugin(_OwnCore(cores))
             yield client
         finally:
             cluster.sync(_dismiss, list(cluster.workers.values()))
