@@ -102,6 +102,10 @@ class Memory(Protocol):
         """Everything but her audio: turns come with ``heard`` empty. Words are in order met."""
         ...
 
+    def words(self) -> tuple[Word, ...]:
+        """The words of `recall`, without the cost of all the rest."""
+        ...
+
     def sounds(self, turns: tuple[int, ...]) -> list[Sound]:
         """What she said in these turns."""
         ...

@@ -100,12 +100,17 @@ class SqliteMemory:
                     for index, kind, action, name, signal, seconds in rows("SELECT * FROM turns")
                 ),
                 associations=tuple(Association(*row) for row in rows("SELECT * FROM associations")),
-                words=tuple(
-                    Word(object_id, turn, action, bool(accepted))
-                    for _, object_id, turn, action, accepted in rows("SELECT * FROM words")
-                ),
+                words=self._words(),
                 notes=tuple(Note(*row) for row in rows("SELECT * FROM notes ORDER BY key")),
             )
+
+    def words(self) -> tuple[Word, ...]:
+        with self._lock, explained(self._path), decoding(self._path):
+            return self._words()
+
+    def _words(self) -> tuple[Word, ...]:
+        rows = self._database.execute("SELECT * FROM words")
+        return tuple(Word(name, turn, action, bool(yes)) for _, name, turn, action, yes in rows)
 
     def sounds(self, turns: tuple[int, ...]) -> list[Sound]:
         with self._lock, explained(self._path):

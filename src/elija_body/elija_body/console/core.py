@@ -110,7 +110,7 @@ class Console:
             elif cue.object_id and self._signal == Signal.AGAIN:
                 self._show()
             elif not cue.object_id:
-                self._recall()
+                self._note(self._memory.words())
                 self._offer_a_word()
         self._hold()
 
@@ -301,8 +301,11 @@ class Console:
 
     def _recall(self) -> Change:
         record = self._memory.recall()
-        self._met = {word.object_id: word for word in record.words}
+        self._note(record.words)
         return record
+
+    def _note(self, words: tuple[Word, ...]) -> None:
+        self._met = {word.object_id: word for word in words}
 
     def _status(self, object_id: str) -> str:
         if object_id in self._met:

@@ -98,6 +98,7 @@ def services(given: Inputs) -> Cases:
         yield "perception/recognise", heard, lambda: ear.recognise(answers[1], 4)
         yield "perception/parse", heard, lambda: ear.parse(answers[2], 4)
         yield "memory/recall", _lesson(given), memory.recall
+        yield "memory/words", _lesson(given), memory.words
         record = memory.recall()
         turns = tuple(tie.turn for tie in record.associations)
         turn = Change(turns=(replace(record.turns[0], index=len(record.turns), heard=answers[0]),))

@@ -43,6 +43,7 @@ def _expect_recalled(peers: Peers, expected: Change) -> None:
     recalled = peers.memory.recall()
     for table in (field.name for field in fields(Change)):
         expect(same(getattr(recalled, table), getattr(expected, table)), f"its {table} differ")
+    expect(same(peers.memory.words(), expected.words), "its words, asked for alone, differ")
 
 
 def recalls(peers: Peers) -> None:
