@@ -40,7 +40,7 @@ def commands(given: Inputs) -> Cases:
         ("learn", f"one more word, {lesson}", "--out", run, "--words", file("more.txt")),
     ):
         yield command(size, name, *arguments)
-    yield "elija run", f"until the console is up, {lesson}", partial(_start_live, given)
+    yield "elija run", f"started and ended, {lesson}", partial(_start_live, given)
 
 
 def command(size: str, name: str, *arguments: object) -> Case:
@@ -126,7 +126,7 @@ def _start_live(given: Inputs) -> None:
         private_domain() as (domain, _),
         started(["run", "--memory", given.run.path], {"ROS_DOMAIN_ID": str(domain)}),
     ):
-        pass
+        pass  # It ends as soon as its console is up.
     given.run.recipe.write_bytes(recipe)  # The run would go on with a live caregiver.
 
 

@@ -37,7 +37,6 @@ def bags(given: Inputs, wanted: Callable[[str], bool]) -> Cases:
 def studies(given: Inputs) -> Cases:
     run, file, words = given.run.path, given.file, f"{len(given.words):,} words"
     yield command("", "check")
-    yield command(f"figures, {words}", "replicate", "figures", run)
     file("twin").symlink_to(run)
     yield command(f"languages, {words}", "replicate", "languages", run, file("twin"))
     if find_spec("distributed"):

@@ -15,6 +15,7 @@ import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from elija_caregiver.core import CaregiverSettings, SimulatedCaregiver
 from elija_evaluation.live.room import Acoustics, VirtualRoom
@@ -30,9 +31,8 @@ def started(
 ) -> Iterator[tuple[subprocess.Popen[str], str]]:
     """An `elija` command that has a console, and the console's address. It ends as by Ctrl-C."""
     command = [*_ELIJA, *map(str, arguments), "--set", "console.open_browser=false"]
-    with subprocess.Popen(
-        command, env={**os.environ, **environment}, stderr=subprocess.PIPE, text=True
-    ) as elija:
+    pipes: dict[str, Any] = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(command, env={**os.environ, **environment}, **pipes) as elija:
         assert elija.stderr
         echo = threading.Thread(target=sys.stderr.writelines, args=[elija.stderr], daemon=True)
         try:
