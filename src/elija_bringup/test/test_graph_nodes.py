@@ -14,8 +14,9 @@ from elija_bringup.graph.description import NodeSpec, read_graph
 from elija_bringup.graph.supervisor import Graph
 from elija_core.lesson import Cue, Signal, TurnKind
 from elija_core.memory import Change, Memory, Note, Turn
-from elija_core.motor import Synthesiser
+from elija_core.motor import MotorPattern, Synthesiser
 from elija_core.sound import NO_SOUND
+from elija_evaluation.contracts.peers import same
 from elija_ros import topics
 from elija_ros.proxies import Proxy
 from elija_ros.room import RosRoom
@@ -158,6 +159,16 @@ def test_a_second_node_of_one_name_is_refused(graph):
         pytest.raises(RuntimeError, match="synth is already running; give another namespace"),
     ):
         second.wait()
+
+
+@pytest.mark.parametrize("trials", [False, True])
+def test_calls_that_overlap_keep_their_order_and_outlive_a_refusal(graph, trials):
+    synth = Proxy(graph.node, Synthesiser, trials=trials)
+    rest = synth.motor_space().rest
+    batches = [[MotorPattern.of(rest, 0.01 * n)] for n in range(1, 15)]
+    with pytest.raises(ValueError, match="expected -1 to 1"):
+        list(synth.render.each([[MotorPattern.of(rest + 9, 0.1)], *batches]))
+    assert same(list(synth.render.each(batches)), list(map(synth.render, batches)))
 
 
 def test_an_unawaited_call_raises_its_error_at_the_next_wait(graph):
