@@ -1,6 +1,7 @@
 """Fixtures for every package's tests."""
 
 import os
+import signal
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,8 @@ from hypothesis import settings
 
 settings.register_profile("elija", derandomize=True, deadline=None, database=None, max_examples=30)
 settings.load_profile("elija")
+# A script's background job ignores Ctrl-C, and so would the commands that the tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

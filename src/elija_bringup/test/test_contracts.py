@@ -16,14 +16,13 @@ nodes:
   memory: {executable: theirs/memory_node}
 """
 FAULTY = """
-import random
 from elija_synth.core import MaedaSynthesiser
 
 class Wavering(MaedaSynthesiser):
     def render(self, patterns, held=False):
         utterances = super().render(patterns, held)
         for utterance in utterances:
-            utterance.sound.samples[:] *= random.uniform(0.5, 1)
+            utterance.sound.samples[:] *= 0.9 ** len(patterns)
         return utterances
 """
 
