@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
 import numpy as np
@@ -48,7 +46,7 @@ def dtw_k_means(items: Sequence[Floats], count: int, seed: int, warping: Warping
         return warping.distances(Query.whole(items[item]), everything)
 
     @cache
-    def central(members: tuple[int, ...]) -> int:
+    def central(*members: int) -> int:
         return members[medoid([items[member] for member in members], warping)]
 
     rng = np.random.default_rng(seed)
@@ -62,16 +60,15 @@ def dtw_k_means(items: Sequence[Floats], count: int, seed: int, warping: Warping
         from_centre[centre] = row
 
     labels = _assign(from_centre)
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        for _ in range(_MAX_ROUNDS):
-            members = (np.flatnonzero(labels == k).tolist() for k in range(len(from_centre)))
-            centres = list(pool.map(central, map(tuple, members)))
-            if centres == list(from_centre):
-                break
-            moved = [centre for centre in centres if centre not in from_centre]
-            known = from_centre | dict(zip(moved, pool.map(distances, moved), strict=True))
-            from_centre = {centre: known[centre] for centre in centres}
-            labels = _assign(from_centre)
+    for _ in range(_MAX_ROUNDS):
+        centres = [central(*np.flatnonzero(labels == k).tolist()) for k in range(len(from_centre))]
+        if centres == list(from_centre):
+            break
+        from_centre = {
+            centre: from_centre[centre] if centre in from_centre else distances(centre)
+            for centre in centres
+        }
+        labels = _assign(from_centre)
     return Clusters(labels, np.array(list(from_centre), np.int32))
 
 
