@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import dataclass, replace
 
 import numpy as np
 import soxr
@@ -10,23 +11,35 @@ from numpy.typing import NDArray
 
 from elija_core.sound import MICROPHONE_RATE_HZ, Floats, Sound
 
-PAUSE_S = 0.4
-_REACTION_S = (0.12, 0.18)
-_SPEECH_DB = (-26.0, -20.0)
-_ECHO_DB = (-20.0, -12.0)
-"""The room's reverberation, against the direct sound."""
-_NOISE_DB = -62.0
-_REVERBERATION_S = 0.2
-_TAIL = MICROPHONE_RATE_HZ // 10
+_QUIET_AFTER = round(0.3 * MICROPHONE_RATE_HZ)
 _TICK = MICROPHONE_RATE_HZ // 100
 """Every block ends on a whole 10 ms, so a listener frames a turn alike wherever it begins."""
+
+
+@dataclass(frozen=True)
+class Acoustics:
+    """A pair is a range, drawn from for each utterance. Levels are RMS, against full scale."""
+
+    reaction_s: tuple[float, float] = (0.12, 0.18)
+    speech_db: tuple[float, float] = (-26.0, -20.0)
+    reverberant_db: tuple[float, float] = (-20.0, -12.0)
+    """The room's reverberation, against the direct sound."""
+    reverberation_s: float = 0.2
+    """RT60."""
+    tail_s: float = 0.1
+    """How much of the reverberation is kept."""
+    noise_db: float = -62.0
+
+
+QUIET_ROOM = Acoustics()
 
 
 class Air:
     """The microphone's stream. What a turn holds doesn't depend on when the turn begins."""
 
-    def __init__(self, rng: np.random.Generator) -> None:
-        self._noise = _at_level(pink_loop(2**17, rng).astype(np.float32), _NOISE_DB)
+    def __init__(self, rng: np.random.Generator, room: Acoustics = QUIET_ROOM) -> None:
+        self._room = room
+        self._noise = _at_level(pink_loop(2**17, rng).astype(np.float32), room.noise_db)
         self._clock = 0
         self.begin(0.0, None, rng)
 
@@ -37,9 +50,17 @@ class Air:
         self._elija_end = math.ceil(elija_s * MICROPHONE_RATE_HZ)
         self._turn = np.zeros(0, np.float32)
         if speech is not None:
-            wait = self._elija_end + int(rng.uniform(*_REACTION_S) * MICROPHONE_RATE_HZ)
-            pause = int(PAUSE_S * MICROPHONE_RATE_HZ) - _TAIL
-            self._turn = np.pad(_across_room(speech, rng), (wait, pause))
+            wait = self._elija_end + int(rng.uniform(*self._room.reaction_s) * MICROPHONE_RATE_HZ)
+            self._turn = np.pad(across_room(speech, self._room, rng), (wait, _QUIET_AFTER))
+
+    def to_her(self, voice: Sound, margin_s: float, rng: np.random.Generator) -> Sound:
+        """Elija's sound at her ear, at her own mean level, with ``margin_s`` of room each side."""
+        level_db = sum(self._room.speech_db) / 2
+        wet = across_room(voice, replace(self._room, speech_db=(level_db, level_db)), rng)
+        margin = round(margin_s * MICROPHONE_RATE_HZ)
+        wet = np.pad(wet, margin)[: round(voice.seconds * MICROPHONE_RATE_HZ) + 2 * margin]
+        places = rng.integers(len(self._noise)) + np.arange(len(wet))
+        return Sound(wet + self._noise.take(places, mode="wrap"), MICROPHONE_RATE_HZ)
 
     def block(self, until_s: float) -> Sound:
         start = self._clock - self._turn_start
@@ -61,16 +82,18 @@ def pink_loop(count: int, rng: np.random.Generator) -> NDArray[np.float64]:
     return np.fft.irfft(np.fft.rfft(rng.normal(size=count)) * (hz > 60) / np.sqrt(hz + 60))
 
 
-def _across_room(speech: Sound, rng: np.random.Generator) -> Floats:
-    """As heard from a new spot in the same room. It is longer by `_TAIL` samples."""
+def across_room(speech: Sound, room: Acoustics, rng: np.random.Generator) -> Floats:
+    """As heard from a new spot in the room, at the microphone's rate. It is longer by the tail."""
+    tail = round(room.tail_s * MICROPHONE_RATE_HZ)
     dry = soxr.resample(speech.samples, speech.rate_hz, MICROPHONE_RATE_HZ, "MQ")
-    seconds = np.arange(_TAIL) / MICROPHONE_RATE_HZ
-    response = rng.normal(size=_TAIL) * 10 ** (-3 * seconds / _REVERBERATION_S) * (seconds > 0.003)
-    response *= 10 ** (rng.uniform(*_ECHO_DB) / 20) / np.linalg.norm(response)
+    seconds = np.arange(tail) / MICROPHONE_RATE_HZ
+    decay = 10 ** (-3 * seconds / room.reverberation_s)
+    response = rng.normal(size=tail) * decay * (seconds > 0.003)
+    response *= 10 ** (rng.uniform(*room.reverberant_db) / 20) / np.linalg.norm(response)
     response[0] = 1
-    count = len(dry) + _TAIL
+    count = len(dry) + tail
     size = 2048 * math.ceil(count / 2048)
-    spectrum = np.fft.rfft(_at_level(dry, rng.uniform(*_SPEECH_DB)), size)
+    spectrum = np.fft.rfft(_at_level(dry, rng.uniform(*room.speech_db)), size)
     wet = np.fft.irfft(spectrum * np.fft.rfft(response.astype(np.float32), size))[:count]
     return np.asarray(wet * (0.95 / max(0.95, np.abs(wet).max())), np.float32)
 

@@ -2,21 +2,26 @@
 
 from __future__ import annotations
 
-import numpy as np
-from pydantic import Field
+from typing import Any
 
-from elija_caregiver.air import Air
-from elija_caregiver.ear import Ear, network_named
+import numpy as np
+from pydantic import Field, TypeAdapter, model_validator
+
+from elija_caregiver import lifelike
+from elija_caregiver.air import QUIET_ROOM, Air
+from elija_caregiver.ear import MARGIN_S, Ear, Hearing, network_named
 from elija_caregiver.espeak import Manner
 from elija_caregiver.languages import language_named
 from elija_caregiver.mouth import Mouth
 from elija_caregiver.phones import Word, mismatch, unlikeness
+from elija_caregiver.prosody import respoken
 from elija_core.lesson import Cue, Gesture, Signal, TurnKind, object_id_of
 from elija_core.settings import Settings
 from elija_core.sound import Sound
 
 _AGAIN_RATE = 0.2
 _LAXEST_MISMATCH = 0.6
+_USUAL_MANNER = Manner(147, 50, 50)
 
 
 class CaregiverSettings(Settings):
@@ -27,7 +32,8 @@ class CaregiverSettings(Settings):
     voice: str = "f5"
     """An espeak-ng variant (f5), or a voice of her language with or without one (en-us+m3).
 
-    Or, in English, a Piper voice: piper:en_US-ljspeech-medium from the hub, or piper:FILE.onnx.
+    Or, in English, a neural voice from the hub (piper:en_US-ljspeech-medium, kokoro:af_bella) or
+    from a file (piper:FILE.onnx, kokoro:FILE.bin).
     """
     pause_between_syllables_s: float = Field(0.0, ge=0, le=0.2)
     """Above 0, she speaks syllable by syllable, with this much silence between them."""
@@ -36,11 +42,20 @@ class CaregiverSettings(Settings):
     seed: int = Field(0, ge=0)
     """Seeds her room, the variation in her speech and her lapses."""
     response_rate: float = Field(0.92, ge=0, le=1)
-    """The share that she answers of the sounds that are like her language."""
+    """The share that she answers of the sounds that are like her language; 0.78 if lifelike."""
     strictness: float = Field(0.6, ge=0, le=1)
     """At 1 she accepts a try only if she hears every phone of the word; at 0, if she hears 40%."""
     error_rate: float = Field(0.0, ge=0, le=1)
     """The share of her echoes with a slip in one phone, and of her verdicts that are reversed."""
+    lifelike: bool = False
+    """She lapses, slips, remarks and varies as a person might, in a noisy, reverberant room."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _answering_less_if_lifelike(cls, given: Any) -> Any:
+        if TypeAdapter(bool).validate_python(given.get("lifelike", False)):
+            return {"response_rate": lifelike.RESPONSE_RATE, **given}
+        return given
 
 
 class SimulatedCaregiver:
@@ -50,8 +65,12 @@ class SimulatedCaregiver:
         self._settings = settings
         self._language = language_named(settings.language)
         self._mouth = Mouth(self._language, settings.voice, settings.pause_between_syllables_s)
-        self._ear = Ear(self._language, network_named(settings.ear, self._language), in_room)
-        self._air = Air(np.random.default_rng(settings.seed))
+        network = network_named(settings.ear, self._language)
+        self._ear = Ear(self._language, network, in_room or settings.lifelike)
+        room = lifelike.ROOM if settings.lifelike else QUIET_ROOM
+        self._air = Air(np.random.default_rng(settings.seed), room)
+        remarks = lifelike.REMARKS[settings.language] if settings.lifelike else ()
+        self._remarks = self._mouth.pronounce(remarks)
         self._objects = [object_id_of(entry) for entry in settings.words]
         self._words = dict(zip(self._objects, self._mouth.pronounce(settings.words), strict=True))
 
@@ -69,7 +88,7 @@ class SimulatedCaregiver:
             word = self._word_for(object_id)
         elif cue.kind == TurnKind.ASK:
             signal = Signal.FINISH
-        speech = self._mouth.say(word, _manner(rng)) if word else None
+        speech = self._say(word, rng) if word else None
         self._air.begin(voice.seconds, speech, rng)
         return Gesture(cue.turn, signal, object_id)
 
@@ -81,27 +100,49 @@ class SimulatedCaregiver:
             raise ValueError(f"the caregiver's word list has no object {object_id!r}")
         return self._words[object_id]
 
+    def _say(self, word: Word, rng: np.random.Generator) -> Sound:
+        if not self._settings.lifelike:
+            return self._mouth.say(word, _manner(rng), rng)
+        usual = self._mouth.say(word, _USUAL_MANNER, rng)
+        return respoken(usual, rng.uniform(*lifelike.PACE), rng.uniform(*lifelike.SEMITONES))
+
+    def _hear(self, voice: Sound, rng: np.random.Generator) -> Hearing:
+        if self._settings.lifelike:
+            voice = self._air.to_her(voice, MARGIN_S, rng)
+        return self._ear.hear(voice, rng)
+
     def _echo(self, voice: Sound, rng: np.random.Generator) -> Word | None:
         if rng.random() >= self._settings.response_rate:
             return None
-        heard = self._ear.hear(voice, rng)
+        heard = self._hear(voice, rng)
         if not heard.like_her_language:
             return None
-        slips = rng.random() < self._settings.error_rate
-        return self._slip(heard.word, rng) if slips else heard.word
+        word = heard.word
+        if rng.random() < self._settings.error_rate:
+            word = self._slip(word, int(rng.integers(len(word.phones))), rng)
+        return self._as_a_person_might(word, rng) if self._settings.lifelike else word
 
-    def _slip(self, word: Word, rng: np.random.Generator) -> Word:
+    def _as_a_person_might(self, word: Word, rng: np.random.Generator) -> Word:
+        if rng.random() < lifelike.REMARK_RATE:
+            return self._remarks[rng.integers(len(self._remarks))]
+        if rng.random() < lifelike.SHORTENING_RATE:
+            word = lifelike.last_two_syllables(word, self._language)
+        for place in np.flatnonzero(rng.random(len(word.phones)) < lifelike.SLIP_RATE):
+            word = self._slip(word, int(place), rng)
+        return word
+
+    def _slip(self, word: Word, place: int, rng: np.random.Generator) -> Word:
         """One phone gives way to one of the three most like it."""
         phones = list(word.phones)
-        place = rng.integers(len(phones))
         neighbours = sorted(self._language.phones, key=lambda p: unlikeness(p, phones[place]))
         phones[place] = neighbours[rng.integers(1, 4)]
         return Word(tuple(phones), word.stressed)
 
     def _verdict(self, voice: Sound, wanted: Word, rng: np.random.Generator) -> Signal:
-        heard = self._ear.hear(voice, rng).word.phones
+        heard = self._hear(voice, rng).word.phones
         good = mismatch(heard, wanted.phones) <= _LAXEST_MISMATCH * (1 - self._settings.strictness)
-        if heard and good != (rng.random() < self._settings.error_rate):
+        reversals = max(self._settings.error_rate, lifelike.REVERSAL_RATE * self._settings.lifelike)
+        if heard and good != (rng.random() < reversals):
             return Signal.ACCEPT
         return Signal.AGAIN if rng.random() < _AGAIN_RATE else Signal.REJECT
 

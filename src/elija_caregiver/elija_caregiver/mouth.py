@@ -9,6 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from elija_caregiver.espeak import Espeak, Manner
+from elija_caregiver.kokoro import Kokoro
 from elija_caregiver.languages import Language
 from elija_caregiver.phones import FRICATIVES, NASALS, VOWELS, Word
 from elija_caregiver.piper import Piper
@@ -18,7 +19,6 @@ from elija_core.sound import Sound
 LONGEST_WORD = 40
 """In phones."""
 _HUM = re.compile(r"([fmnsvz])\1\1+|(sh|sch|ch)h+")
-_PIPER = "piper:"
 _PIPER_RATE = 175
 """The words a minute at which a Piper voice speaks unhurried."""
 _FADE_S = 0.01
@@ -29,11 +29,13 @@ class Mouth:
     def __init__(self, language: Language, voice: str, syllable_pause_s: float = 0.0) -> None:
         self._language = language
         self._syllable_pause_s = syllable_pause_s
-        self._piper = None
-        if voice.startswith(_PIPER):
+        self._neural: Piper | Kokoro | None = None
+        kind, _, source = voice.partition(":")
+        if kind in ("piper", "kokoro"):
             if language.code != "en":
-                raise ValueError(f"her Piper voices speak English, not {language.code!r}")
-            self._piper, voice = Piper(voice.removeprefix(_PIPER)), language.voice
+                raise ValueError(f"her {kind.title()} voices speak English, not {language.code!r}")
+            self._neural = Piper(source) if kind == "piper" else Kokoro.named(source)
+            voice = language.voice
         self._espeak = Espeak(_full_name(language, voice))
         self._readings = {phone: [phone] for phone in language.phones} | {
             symbol: phones.split(".") for symbol, phones in language.folded.items()
@@ -59,30 +61,33 @@ class Mouth:
                 raise ValueError(f"{entry[:40]!r} is too long: over {LONGEST_WORD} speech sounds")
         return words
 
-    def say(self, word: Word, manner: Manner) -> Sound:
+    def say(self, word: Word, manner: Manner, rng: np.random.Generator) -> Sound:
         """The word, with no silence before or after it."""
         parts = syllables(word, self._language) if self._syllable_pause_s else [word]
-        first, *rest = (self._utter(part, manner) for part in parts)
+        first, *rest = (self._utter(part, manner, rng) for part in parts)
         pause = round(self._syllable_pause_s * first.rate_hz)
         later = [np.pad(sound.samples, (pause, 0)) for sound in rest]
         return Sound(np.concatenate([first.samples, *later]), first.rate_hz)
 
-    def _utter(self, word: Word, manner: Manner) -> Sound:
-        held = not self._piper and len(word.phones) == 1 and word.phones[0] in _HELD
+    def _utter(self, word: Word, manner: Manner, rng: np.random.Generator) -> Sound:
+        held = not self._neural and len(word.phones) == 1 and word.phones[0] in _HELD
         if VOWELS.isdisjoint(word.phones) and not held:  # Alone, it would be a click or nothing.
             word = Word((*word.phones, *self._readings["ə"]))
-        if self._piper:
+        if self._neural:
             # Played a little faster or slower, it varies in pitch as well.
             speed = 1 + (manner.pitch - 50) / 400
-            sound = self._piper.say(word, speed * _PIPER_RATE / manner.rate)
-            return _trimmed(Sound(sound.samples, 50 * round(sound.rate_hz * speed / 50)), 0.02)
+            if isinstance(self._neural, Piper):
+                sound = self._neural.say(word, slowness=speed * _PIPER_RATE / manner.rate, rng=rng)
+            else:
+                sound = self._neural.say(word)
+            return trimmed(Sound(sound.samples, 50 * round(sound.rate_hz * speed / 50)), 0.01)
         sound, starts = self._espeak.say("|".join(espeak_names(word, self._language)), manner)
         # Some variants add an echo, which would sound like one more phone at the end.
         last = max(i for i, (name, _) in enumerate(starts) if not name.startswith("_"))
         fade = round(_FADE_S * sound.rate_hz)
         samples = sound.samples[: starts[last + 1][1] + fade]
         samples[-fade:] *= np.linspace(1, 0, fade)
-        return _trimmed(Sound(samples, sound.rate_hz), 0.003)
+        return trimmed(Sound(samples, sound.rate_hz), 0.003)
 
     def _word(self, reading: str) -> Word:
         phones: list[str] = []
@@ -91,9 +96,7 @@ class Mouth:
             if token.startswith("ˈ"):
                 stressed.add(len(phones))
             phones += [p for symbol in self._symbol.findall(token) for p in self._readings[symbol]]
-        # Said by itself, even "what" or "du" has a stress.
-        vowels = [i for i, phone in enumerate(phones) if phone in VOWELS]
-        return Word(tuple(phones), frozenset(stressed or vowels[:1]))
+        return Word.stressing(phones, stressed)
 
 
 def espeak_names(word: Word, language: Language) -> Iterator[str]:
@@ -125,7 +128,8 @@ def syllables(word: Word, language: Language) -> list[Word]:
     ]
 
 
-def _trimmed(sound: Sound, share_of_peak: float) -> Sound:
+def trimmed(sound: Sound, share_of_peak: float) -> Sound:
+    """From the first sample that reaches this share of the peak, to the last."""
     sizes = np.abs(sound.samples)
     audible = np.flatnonzero(sizes >= share_of_peak * sizes.max())
     return Sound(sound.samples[audible[0] : audible[-1] + 1], sound.rate_hz)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -48,6 +48,12 @@ class Word:
 
     phones: tuple[str, ...]
     stressed: frozenset[int] = frozenset()
+
+    @classmethod
+    def stressing(cls, phones: Sequence[str], stressed: Collection[int]) -> Word:
+        """Said by itself, even "what" or "du" has a stress: failing any other, its first vowel."""
+        vowels = [i for i, phone in enumerate(phones) if phone in VOWELS]
+        return cls(tuple(phones), frozenset(stressed or vowels[:1]))
 
     def __str__(self) -> str:
         return " ".join("ˈ" * (i in self.stressed) + p for i, p in enumerate(self.phones))

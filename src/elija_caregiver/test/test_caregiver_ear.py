@@ -16,6 +16,8 @@ from elija_caregiver.spectrum import band_powers, levels
 from elija_caregiver.wav2vec2 import MODEL
 from elija_core.sound import NO_SOUND, Sound
 
+RANDOM = np.random.default_rng(0)
+
 
 def error_on_a_childs_syllables(language, ear, count):
     """The voice is one that no ear was trained on. Guessing would score about 0.7."""
@@ -25,7 +27,9 @@ def error_on_a_childs_syllables(language, ear, count):
     errors = []
     for _ in range(count):
         phones = tuple(str(rng.choice(choices)) for choices in (onsets, vowels, codas))
-        sound = Sound(mouth.say(Word(phones, frozenset([1])), Manner(110, 99, 50)).samples, 30_000)
+        sound = Sound(
+            mouth.say(Word(phones, frozenset([1])), Manner(110, 99, 50), RANDOM).samples, 30_000
+        )
         errors.append(mismatch(transcribe(sound, language.code, ear).word.phones, phones))
     return np.mean(errors)
 
@@ -36,7 +40,7 @@ def test_she_hears_the_syllables_of_her_language(language):
 
 
 def test_loudness_changes_nothing():
-    sound = Mouth(ENGLISH, "m2").say(Word(("ʃ", "u"), frozenset([1])), Manner(140, 60, 50))
+    sound = Mouth(ENGLISH, "m2").say(Word(("ʃ", "u"), frozenset([1])), Manner(140, 60, 50), RANDOM)
     for gain in (1, 0.05):
         assert str(transcribe(Sound(gain * sound.samples, sound.rate_hz)).word) == "ʃ ˈu"
 

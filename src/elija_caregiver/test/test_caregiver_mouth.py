@@ -12,6 +12,7 @@ from elija_caregiver.languages import ENGLISH, LANGUAGES
 from elija_caregiver.mouth import Mouth, espeak_names, syllables
 from elija_caregiver.phones import VOWELS, Word
 
+RANDOM = np.random.default_rng(0)
 MANNER = Manner(145, 50, 50)
 
 
@@ -60,7 +61,7 @@ def test_syllable_marks_change_no_word_of_the_english_list(shared):
 def test_she_reads_and_says_the_other_lists(shared, code, name):
     lines = (shared / "words" / f"original-{name}.txt").read_text("latin-1").splitlines()
     for word in mouth_of(code).pronounce([line for line in lines if line.strip()])[::5]:
-        assert 0.1 < mouth_of(code).say(word, MANNER).seconds < 1.5
+        assert 0.1 < mouth_of(code).say(word, MANNER, RANDOM).seconds < 1.5
 
 
 @given(st.sampled_from(sorted(LANGUAGES)), st.text(max_size=12))
@@ -71,7 +72,7 @@ def test_any_text_is_said_or_refused(code, entry):
         assert "no speech sounds" in str(error) or "too long" in str(error)
     else:
         assert set(word.phones) <= set(LANGUAGES[code].phones)
-        assert mouth_of(code).say(word, MANNER).seconds > 0.03
+        assert mouth_of(code).say(word, MANNER, RANDOM).seconds > 0.03
 
 
 @pytest.mark.parametrize("language", LANGUAGES.values(), ids=LANGUAGES)
@@ -90,19 +91,21 @@ def test_espeak_says_each_phone_that_she_means(language):
 @pytest.mark.parametrize("code", LANGUAGES)
 def test_any_phone_by_itself_is_more_than_a_click(code):
     for phone in LANGUAGES[code].phones:
-        samples = mouth_of(code).say(Word((phone,)), MANNER).samples
+        samples = mouth_of(code).say(Word((phone,)), MANNER, RANDOM).samples
         assert (np.abs(samples) > 0.1 * np.abs(samples).max()).sum() > 0.04 * 22_050, phone
 
 
 def test_a_word_ends_with_its_last_phone_and_not_with_the_voices_echo():
-    samples = mouth_of("en").say(Word(("b", "i"), frozenset([1])), MANNER).samples
+    samples = mouth_of("en").say(Word(("b", "i"), frozenset([1])), MANNER, RANDOM).samples
     assert samples[-1500:].std() > 0.2 * samples.std()
 
 
 @pytest.mark.parametrize(("code", "listed"), [("en", "en-gb"), ("fr", "fr-fr")])
 def test_a_voice_goes_by_the_name_that_espeak_lists(code, listed):
     mouths = (Mouth(LANGUAGES[code], f"{name}+f3") for name in (code, listed))
-    np.testing.assert_array_equal(*(m.say(Word(("m", "u")), MANNER).samples for m in mouths))
+    np.testing.assert_array_equal(
+        *(m.say(Word(("m", "u")), MANNER, RANDOM).samples for m in mouths)
+    )
 
 
 def test_syllables_take_the_longest_onset():
@@ -112,6 +115,6 @@ def test_syllables_take_the_longest_onset():
 
 def test_she_can_pause_between_syllables():
     mouth = Mouth(ENGLISH, "f5", syllable_pause_s=0.15)
-    sound = mouth.say(mouth.pronounce(["banana"])[0], MANNER)
+    sound = mouth.say(mouth.pronounce(["banana"])[0], MANNER, RANDOM)
     gaps_s = np.diff(np.flatnonzero(sound.samples)) / sound.rate_hz
     assert gaps_s[gaps_s > 0.05] == pytest.approx([0.15, 0.15], abs=0.005)

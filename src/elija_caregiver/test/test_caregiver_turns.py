@@ -15,6 +15,7 @@ from elija_caregiver.phones import mismatch
 from elija_core.lesson import Cue, Signal, TurnKind, object_id_of
 from elija_core.sound import MICROPHONE_RATE_HZ, NO_SOUND, Sound
 
+RANDOM = np.random.default_rng(0)
 WORDS = ("seesaw", "mash", "moon")
 
 
@@ -26,7 +27,7 @@ def caregiver(**changes):
 def child():
     """Words in a voice that her ear was not trained on, played fast to make it a child's."""
     mouth = Mouth(ENGLISH, "m2")
-    sounds = (mouth.say(word, Manner(110, 99, 50)) for word in mouth.pronounce(WORDS))
+    sounds = (mouth.say(word, Manner(110, 99, 50), RANDOM) for word in mouth.pronounce(WORDS))
     return {w: Sound(s.samples, 28_000) for w, s in zip(WORDS, sounds, strict=True)}
 
 

@@ -96,7 +96,7 @@ def _festival(
     name: str, names: dict[str, str], orders: Sequence[Order], rng: np.random.Generator
 ) -> Iterator[Take | None]:
     """A diphone voice: pieces of real speech, at the durations and pitch that we choose."""
-    pause = "pau" if names is _ARPABET else "#"
+    pause = "pau" if names == _ARPABET else "#"
     with tempfile.TemporaryDirectory() as folder:
         script, timings = [f"(voice_{name})"], []
         for n, order in enumerate(orders):
@@ -179,12 +179,10 @@ def _piper(
     name: str, ear: Ear, orders: Sequence[Order], rng: np.random.Generator
 ) -> Iterator[Take | None]:
     """Piper's own timings are too loose and it garbles some words, so an earlier ear checks it."""
-    import onnxruntime
-
-    onnxruntime.set_seed(int(rng.integers(2**31)))
     piper = Piper(name)
     for order in orders:
-        sound = piper.say(order.word, order.slowness, noise=0.6, ending=rng.choice(list("..!,")))
+        ending = rng.choice(list("..!,"))
+        sound = piper.say(order.word, slowness=order.slowness, rng=rng, ending=ending)
         phones = order.word.phones
         plain = mismatch(ear.hear(sound).word.phones, phones) <= 0.55
         yield Take(sound, ear.align(sound, phones)) if plain else None

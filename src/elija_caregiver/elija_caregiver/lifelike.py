@@ -1,0 +1,49 @@
+"""How a lifelike caregiver differs from the plain one. docs/caregiver.md has the table.
+
+This is a yardstick: change it, and no earlier figure can be compared with a later one. Only the
+response rate is from data (Howard and Messum, 2014).
+"""
+
+from __future__ import annotations
+
+from elija_caregiver.air import Acoustics
+from elija_caregiver.languages import Language
+from elija_caregiver.mouth import syllables
+from elija_caregiver.phones import Word
+
+RESPONSE_RATE = 0.78
+REMARK_RATE = 0.1
+SLIP_RATE = 0.05
+"""For each phone."""
+SHORTENING_RATE = 0.5
+REVERSAL_RATE = 0.05
+PACE, SEMITONES = (0.8, 1.2), (-2.0, 2.0)
+ROOM = Acoustics(
+    reaction_s=(0.3, 1.5),
+    speech_db=(-29.0, -17.0),
+    reverberant_db=(-6.0, -6.0),
+    reverberation_s=0.4,
+    tail_s=0.4,
+    noise_db=-48.0,
+)
+REMARKS = {
+    "en": (
+        "really", "goodness", "well done", "say that again", "what was that", "tell me some more",
+        "that was a funny noise", "you are chatty today", "I see", "is that what you think",
+    ),
+    "fr": (
+        "vraiment", "bravo", "très bien", "répète un peu", "tu dis quoi", "raconte encore un peu",
+        "mais quel drôle de bruit", "tu es bien bavard", "je vois", "tu en as des choses",
+    ),
+    "de": (
+        "wirklich", "prima", "gut gemacht", "sag das nochmal", "was war das", "erzähl noch mehr",
+        "das war ein lustiger Ton", "du redest heute viel", "ach so", "was du nicht alles sagst",
+    ),
+}  # fmt: skip
+
+
+def last_two_syllables(word: Word, language: Language) -> Word:
+    """What she keeps of a long babble. If they had no stress, the first of them takes it."""
+    kept = sum(len(syllable.phones) for syllable in syllables(word, language)[-2:])
+    start = len(word.phones) - kept
+    return Word.stressing(word.phones[start:], {at - start for at in word.stressed if at >= start})
