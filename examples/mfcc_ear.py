@@ -39,7 +39,7 @@ def _mel_bands(rate_hz: int) -> tuple[Floats, Floats]:
 
 
 class Mfcc(FrontEnd):
-    """What the ear's DTW matches: all but the first coefficient, which is loudness."""
+    """What is heard of her: all but the first coefficient, which is loudness."""
 
     warping = Warping(parse_penalty=2.0, entry=60.0)
 
@@ -49,7 +49,7 @@ class Mfcc(FrontEnd):
 
 class MfccSettings(EarSettings):
     front_end: str = "mfcc_ear:Mfcc"
-    """What is matched."""
+    """What is heard."""
 
 
 class MfccEar(Ear):
@@ -58,7 +58,7 @@ class MfccEar(Ear):
     Settings = MfccSettings
 
     def analyse(self, sounds: Sequence[Sound]) -> list[Spectrogram]:
-        """Reward and the default course hear spectra: here, as much as the coefficients keep."""
+        """The reward hears spectra: here, as much as the coefficients keep."""
         return [
             Spectrogram(
                 idct(mfcc(sound), n=BANDS, norm="ortho"), _mel_bands(sound.rate_hz)[0], HOP_S

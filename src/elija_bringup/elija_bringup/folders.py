@@ -34,6 +34,8 @@ class Recipe(BaseModel):
     """Who has taught it, the latest last: "simulated", "live" or a folder of recordings."""
     repertoire: str | None = None
     """The run whose discovery this one started from."""
+    origin: str | None = None
+    """Either "raised", or the run whose sounds this one started from."""
 
 
 @dataclass(frozen=True)

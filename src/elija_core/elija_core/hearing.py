@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+from elija_core.acoustics import AcousticModel, Answer, Decoding, Fit, Search, Speaker
 from elija_core.sound import Floats, Ints, Sound
 
 
@@ -82,6 +83,8 @@ class Listener(Protocol):
 
 
 class Perception(Protocol):
+    """The papers' course uses the templates, and the default course the acoustic model."""
+
     def analyse(self, sounds: Sequence[Sound]) -> list[Spectrogram]:
         """Each sound's auditory spectrogram. Sounds of one rate get the same bands."""
         ...
@@ -104,4 +107,36 @@ class Perception(Protocol):
 
     def parse(self, sound: Sound, count: int) -> list[Parse]:
         """Up to ``count`` different readings of the sound as templates in a row, best first."""
+        ...
+
+    def front_end(self) -> str:
+        """The identity of the front end. An acoustic model means nothing to any other."""
+        ...
+
+    def observe(self, answers: Sequence[Answer]) -> None:
+        """Keep these for `fit`, in place of any with the same turn."""
+        ...
+
+    def fit(self, turns: tuple[int, ...]) -> Fit:
+        """Fit an acoustic model to the answers of these turns, and forget any others."""
+        ...
+
+    def adopt(self, model: AcousticModel) -> None:
+        """Use this model in the methods below."""
+        ...
+
+    def identify(self, sound: Sound, speakers: Sequence[Speaker]) -> Speaker:
+        """Which of these said it, or else a new speaker with the next id."""
+        ...
+
+    def adapt(self, speaker: Speaker, answers: Sequence[Answer]) -> Speaker:
+        """The speaker, with these utterances heard too. It has none if the model can't adapt."""
+        ...
+
+    def decode(self, sound: Sound, speaker: Speaker, searches: Sequence[Search]) -> list[Decoding]:
+        """For each search, the sound as a row of units."""
+        ...
+
+    def contrast(self, first: Sound, second: Sound, speaker: Speaker) -> Floats:
+        """For each frame of the first, how many frames of the second plainly differ from it."""
         ...

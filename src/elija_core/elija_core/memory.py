@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Protocol
 
+from elija_core.acoustics import AcousticModel, Speaker
 from elija_core.lesson import Signal, TurnKind
 from elija_core.motor import MotorPattern
 from elija_core.sound import Sound
@@ -71,6 +72,15 @@ class Word:
 
 
 @dataclass(frozen=True)
+class Unit:
+    """A one-target action that babbles and words are made of, with the evidence of her verdicts."""
+
+    action: int
+    confirmed: float = 0.0
+    refuted: float = 0.0
+
+
+@dataclass(frozen=True)
 class Note:
     """A named JSON document, such as the settings or the progress of the course."""
 
@@ -87,6 +97,10 @@ class Change:
     associations: tuple[Association, ...] = ()
     words: tuple[Word, ...] = ()
     notes: tuple[Note, ...] = ()
+    units: tuple[Unit, ...] = ()
+    models: tuple[AcousticModel, ...] = ()
+    """One for each front end."""
+    speakers: tuple[Speaker, ...] = ()
 
 
 class Memory(Protocol):

@@ -27,3 +27,8 @@ class Sound:
 
 
 NO_SOUND = Sound(np.zeros(0, np.float32), MICROPHONE_RATE_HZ)
+
+
+def centred(sound: Sound) -> Sound:
+    """Without any DC offset."""
+    return Sound(sound.samples - sound.samples.sum() / max(len(sound.samples), 1), sound.rate_hz)

@@ -17,6 +17,7 @@ STAGES = {
     "babble": "elija_executive.stages.babble:Babble",
     "imitate": "elija_executive.stages.imitate:Imitate",
     "explore": "elija_executive.stages.explore:Explore",
+    "adapt": "elija_executive.stages.adapt:Adapt",
     "practise": "elija_executive.stages.practise:Practise",
     "overlap": "elija_executive.stages.overlap:Overlap",
     "name": "elija_executive.stages.name:Name",

@@ -7,9 +7,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
+from elija_core.acoustics import AcousticModel, Speaker
 from elija_core.hearing import Perception
 from elija_core.lesson import TurnKind
-from elija_core.memory import Action, Association, Change, Memory, Note, Turn, Word
+from elija_core.memory import Action, Association, Change, Memory, Note, Turn, Unit, Word
 from elija_core.motor import Synthesiser
 from elija_core.reward import Reward
 from elija_core.sound import NO_SOUND
@@ -36,6 +37,12 @@ class Mind:
         """By turn and action."""
         self.words: dict[str, Word] = {}
         """By object, in the order met."""
+        self.units: dict[int, Unit] = {}
+        """By action."""
+        self.models: dict[str, AcousticModel] = {}
+        """By front end."""
+        self.speakers: dict[tuple[str, int], Speaker] = {}
+        """By front end and id."""
         self.next_action = 0
         """The lowest id above those of all actions."""
         self._notes: dict[str, str] = {}
@@ -64,12 +71,16 @@ class Mind:
         associations: Iterable[Association] = (),
         words: Iterable[Word] = (),
         notes: Mapping[str, Any] | None = None,
+        units: Iterable[Unit] = (),
+        models: Iterable[AcousticModel] = (),
+        speakers: Iterable[Speaker] = (),
     ) -> None:
         """Store all of these or none. A note is anything that JSON can hold."""
         documents = {"synthesiser": self.space.identity, **(notes or {})}
         texts = {key: json.dumps(value, separators=(",", ":")) for key, value in documents.items()}
         new = [Note(key, text) for key, text in texts.items() if self._notes.get(key) != text]
-        change = Change(tuple(actions), tuple(turns), tuple(associations), tuple(words), tuple(new))
+        records = actions, turns, associations, words, new, units, models, speakers
+        change = Change(*map(tuple, records))  # type: ignore[arg-type]
         self.memory.commit(change)
         if any(len(turn.heard.samples) or turn.kind == TurnKind.TRY for turn in change.turns):
             self._before_answer = len(self.turns), [{} for _ in self._tables()]
@@ -96,7 +107,8 @@ class Mind:
         self._absorb(restored)
 
     def _tables(self) -> list[dict[Any, Any]]:
-        return [self.actions, self.associations, self.words, self._notes]
+        lexicons: list[dict[Any, Any]] = [self.actions, self.associations, self.words]
+        return [*lexicons, self._notes, self.units, self.models, self.speakers]
 
     def _absorb(self, change: Change) -> None:
         updates: list[dict[Any, Any]] = [
@@ -104,6 +116,9 @@ class Mind:
             {(tie.turn, tie.action): tie for tie in change.associations},
             {word.object_id: word for word in change.words},
             {note.key: note.text for note in change.notes},
+            {unit.action: unit for unit in change.units},
+            {model.front_end: model for model in change.models},
+            {(each.front_end, each.id): each for each in change.speakers},
         ]
         for at, (table, update) in enumerate(zip(self._tables(), updates, strict=True)):
             if self._before_answer:
@@ -115,6 +130,6 @@ class Mind:
 
 
 def _as_change(turns: list[Turn], *tables: dict[Any, Any]) -> Change:
-    actions, associations, words = (tuple(table.values()) for table in tables[:3])
+    actions, associations, words, _, *hearing = (tuple(table.values()) for table in tables)
     notes = tuple(Note(*item) for item in tables[3].items())
-    return Change(actions, tuple(turns), associations, words, notes)
+    return Change(actions, tuple(turns), associations, words, notes, *hearing)

@@ -1,4 +1,4 @@
-"""What Elija found alone, which can be carried over to another caregiver."""
+"""What can be carried over to another run: what Elija found alone, or all its sounds."""
 
 from __future__ import annotations
 
@@ -30,3 +30,19 @@ def found_alone(recalled: Change) -> tuple[list[str], Change]:
     keys = ["alone", "synthesiser", *(f"step {name}" for name in steps)]
     carried = [*(notes[key] for key in keys if key in notes), Note("finished", json.dumps(steps))]
     return steps, Change(actions=tuple(actions), notes=tuple(carried))
+
+
+def known_of_sounds(recalled: Change) -> Change:
+    """The units in use and all that has been learnt of them, with no word, turn or audio."""
+    if not recalled.models:
+        raise ValueError(
+            "that Elija has no acoustic model: it has not finished babbling with units"
+        )
+    used = {unit for model in recalled.models for unit in model.units.tolist()}
+    return Change(
+        actions=tuple(action for action in recalled.actions if action.id in used),
+        notes=tuple(note for note in recalled.notes if note.key == "synthesiser"),
+        units=tuple(unit for unit in recalled.units if unit.action in used),
+        models=recalled.models,
+        speakers=tuple(replace(speaker, turn=-1) for speaker in recalled.speakers),
+    )

@@ -7,11 +7,9 @@ import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
-from importlib.resources import files
 from pathlib import Path
 
-FORMAT_VERSION = 1
-APPLICATION_ID = int.from_bytes(b"Elja")
+from elija_memory.migrations import APPLICATION_ID, FORMAT_VERSION, migrate
 
 _DAMAGED = "the file is damaged, and has been left as it is"
 _CAUSES = {
@@ -41,13 +39,13 @@ def decoding(path: Path) -> Iterator[None]:
     """A row that makes no record is damage that SQLite can't see."""
     try:
         yield
-    except (ValueError, TypeError) as error:
+    except (ValueError, TypeError, KeyError) as error:
         raise OSError(f"{path}: {_DAMAGED}") from error
 
 
 @contextmanager
 def opened(path: Path, read_only: bool) -> Iterator[sqlite3.Connection]:
-    """A connection to a memory of this format. A writer makes one if there is none."""
+    """A connection to a memory of this format. Only a writer makes or migrates the file."""
     with ExitStack() as stack:
         if read_only and not path.is_file():
             raise ValueError(f"{path}: there is no such memory")
@@ -61,13 +59,14 @@ def opened(path: Path, read_only: bool) -> Iterator[sqlite3.Connection]:
             frozen = protected and not Path(f"{path}-wal").exists()
             uri = path.resolve().as_uri() + ("?immutable=1" if frozen else "")
             database = stack.enter_context(closing(_connect(uri)))
-            is_blank = _is_blank(database, path)
+            version = _version(database, path)
             if not read_only:
                 _prepare_to_write(database, path)
-            elif is_blank:  # Its writer stopped before it had stored anything.
+            elif not version:  # Its writer stopped before it had stored anything.
                 database = stack.enter_context(closing(_connect(":memory:")))
-            if is_blank:
-                _make_tables(database)
+            if version < FORMAT_VERSION:
+                with decoding(path):
+                    migrate(database, version, in_place=not read_only)
             database.execute(f"PRAGMA query_only = {read_only}")
         yield database
 
@@ -76,8 +75,8 @@ def _connect(uri: str) -> sqlite3.Connection:
     return sqlite3.connect(uri, uri=True, check_same_thread=False)
 
 
-def _is_blank(database: sqlite3.Connection, path: Path) -> bool:
-    """Raises unless it is blank, or else a memory that this release can read."""
+def _version(database: sqlite3.Connection, path: Path) -> int:
+    """The format, or 0 if it is blank. Raises unless this release can read it."""
     [(owner, version, tables)] = database.execute(
         "SELECT *, (SELECT count(*) FROM sqlite_master)"
         " FROM pragma_application_id, pragma_user_version"
@@ -89,7 +88,7 @@ def _is_blank(database: sqlite3.Connection, path: Path) -> bool:
             f"{path} is from a newer Elija: it has format {version}, and this one reads up to"
             f" {FORMAT_VERSION}"
         )
-    return not tables
+    return int(version) if tables else 0
 
 
 def _prepare_to_write(database: sqlite3.Connection, path: Path) -> None:
@@ -99,14 +98,6 @@ def _prepare_to_write(database: sqlite3.Connection, path: Path) -> None:
     # With FULL, a finished turn outlasts a power cut as well as a crash.
     database.executescript(
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
-    )
-
-
-def _make_tables(database: sqlite3.Connection) -> None:
-    database.executescript(
-        f"BEGIN; {files('elija_memory').joinpath('schema.sql').read_text()}"
-        f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT_VERSION};"
-        "COMMIT;"
     )
 
 

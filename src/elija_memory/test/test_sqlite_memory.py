@@ -90,7 +90,7 @@ def test_a_full_disk_loses_no_finished_turn(tmp_path):
 
 def newer(path):
     with memory_at(path) as memory:
-        memory._database.execute("PRAGMA user_version = 2")
+        memory._database.execute("PRAGMA user_version = 3")
 
 
 def foreign(path):

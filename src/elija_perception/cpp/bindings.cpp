@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "kernels.hpp"
+#include "viterbi.hpp"
 
 namespace py = pybind11;
 using namespace elija;
@@ -13,7 +14,9 @@ using namespace py::literals;
 
 namespace {
 
-using Array = py::array_t<float, py::array::c_style | py::array::forcecast>;
+template <class T>
+using Vector = py::array_t<T, py::array::c_style | py::array::forcecast>;
+using Array = Vector<float>;
 
 void require(bool condition, const char* message) {
   if (!condition) throw std::invalid_argument(message);
@@ -114,11 +117,33 @@ py::tuple connect_to(const Bank& bank, const Array& frames, const Array& gaps, f
   return py::make_tuple(endings, reached);
 }
 
+py::tuple viterbi_of(const Array& emissions, const Vector<int>& positions, const Vector<double>& entering,
+                     const Array& transitions, const Array& endings) {
+  const auto hmms = positions.size(), kinds = endings.size();
+  require(emissions.ndim() == 3 && emissions.shape(1) == hmms && emissions.shape(2) > 0,
+          "expected emission costs as (frames, hmms, states)");
+  require(entering.size() == hmms, "expected a cost for entering each HMM");
+  for (py::ssize_t hmm = 0; hmm < hmms; ++hmm)
+    require(0 <= positions.data()[hmm] && positions.data()[hmm] < kinds, "an HMM has no such position");
+  const Rows follows = rows_of(transitions, int(kinds));
+  require(follows.count == kinds + 2, "expected transitions from each position, the start and a pause");
+  const UnitLoop loop{int(hmms),       int(emissions.shape(2)), int(kinds),    positions.data(),
+                      entering.data(), transitions.data(),      endings.data()};
+  Path path;
+  {
+    py::gil_scoped_release unlocked;
+    path = viterbi(loop, emissions.data(), int(emissions.shape(0)));
+  }
+  return py::make_tuple(path.spans, path.cost);
+}
+
 }  // namespace
 
 PYBIND11_MODULE(_native, module) {
   PYBIND11_NUMPY_DTYPE(Ending, cost, sequence, start);
   module.def("vector_lanes", &vector_lanes);
+  module.def("viterbi", &viterbi_of, "emissions"_a, "positions"_a, "entering"_a, "transitions"_a,
+             "endings"_a);
   py::class_<Filters>(module, "Filters", py::module_local())
       .def(py::init([](const Array& bands) { return Filters(rows_of(bands, Filters::kCoefficients)); }))
       .def_property_readonly("state_size", &Filters::state_size)

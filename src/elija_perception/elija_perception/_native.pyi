@@ -8,6 +8,15 @@ from elija_core.sound import Floats, Ints
 def vector_lanes() -> int:
     """The floats in one vector on this CPU."""
 
+def viterbi(
+    emissions: Floats,
+    positions: Ints,
+    entering: NDArray[np.float64],
+    transitions: Floats,
+    endings: Floats,
+) -> tuple[list[tuple[int, int, int]], float]:
+    """The cheapest row of HMMs, with their frames, and its cost. See units/decoding.py."""
+
 class Filters:
     def __init__(self, bands: Floats) -> None:
         """``bands`` is (bands, 13): a gain, then b, a1, a2 for each of four sections."""

@@ -1,6 +1,11 @@
-"""The default front end, which hears each template as it would sound in the input's room.
+"""The default front end: gammatone levels, as observations for the units and as templates.
 
-A template is kept as band powers p, relative to its loudest frame. For each input, with n the
+With p a band's power, relative to that of the loudest frame in all bands, the observations are
+
+    coarse = the first 16 cepstra of ln(1 + p / floor)
+    fine = log10(p + 1e-6) / 2 + 1.5,  after p is weighted towards high frequencies
+
+Each template is heard as it would sound in the input's room. It is kept as band powers. With n the
 input's noise, e a reverberant share and r the powers as they decay in a room:
 
     level = log2((1 - e) p + e r + floor + 0.4 n)       for a template, with e = 0 and e = 0.6
@@ -20,10 +25,8 @@ import numpy as np
 
 from elija_core.sound import MICROPHONE_RATE_HZ, Floats, Sound
 from elija_perception.dtw import Bank, Query, Warping
-from elija_perception.filters import QUIETEST_POWER
 from elija_perception.front_ends import FrontEnd
-from elija_perception.segmenter import segments_in
-from elija_perception.settings import EarSettings
+from elija_perception.segmenter import spoken_span
 
 _TILT, _TILT_TOP_HZ = 1.5, 3_500  # Power is weighted by this power of frequency, up to here.
 _FLOOR = 10**-4.8
@@ -40,11 +43,12 @@ _NOISE_REMOVED, _NOISE_ADDED = 1.4, 0.4
 _ECHOES = ((0.0, 0), (0.6, 2))  # The reverberant share, and the frames that it adds.
 _ECHO_DECAY = 0.63  # A frame, which is an RT60 of 0.3 s.
 
+_FINE_FLOOR = 1e-6
+
 # A sound runs between its outermost frames within a range of its peak, and clear of its noise.
 _RECORDED_RANGE, _INPUT_RANGE, _TEMPLATE_RANGE = 10**-6.0, 10**-4.0, 10**-2.7
 _CLEAR_BAND, _CLEAR_SHARE = 2.7, 0.2
 _MARGIN_FRAMES = 3
-_BARE_WORD_S, _ROOM_S = 0.8, 0.1  # A longer sound is first cut to its segments and this much room.
 _GAP_COST = 5.0  # Of leaving a frame unmatched, for each doubling of its bands over the noise.
 
 
@@ -58,12 +62,31 @@ class AdaptiveCepstra(FrontEnd):
         bands = len(centres_hz)
         order = np.arange(_CEPSTRA)[:, None]
         lifter = np.where(order, np.sqrt(order), _LEVEL_WEIGHT)
-        cosines = np.cos(np.pi * order * (np.arange(bands) + 0.5) / bands) / bands
-        self._transform = (cosines * lifter / np.sqrt(np.mean(lifter**2))).astype(np.float32)
+        waves = np.cos(np.outer(np.arange(bands) + 0.5, np.arange(_CEPSTRA)) * np.pi / bands)
+        self._cosines = (waves / bands**0.5).astype(np.float32)
+        self._transform = (waves.T / bands * lifter / np.sqrt(np.mean(lifter**2))).astype(
+            np.float32
+        )
         self._tilt = np.minimum(centres_hz / _TILT_TOP_HZ, 1) ** _TILT
         self._floor = np.full(bands, _FLOOR, np.float32)
 
     def frames(self, sound: Sound) -> Floats:
+        """Levels in dB."""
+        return self.analysis.at(MICROPHONE_RATE_HZ).spectrograms([sound])[0].levels_db
+
+    def coarse(self, sound: Sound) -> Floats:
+        powers = self._powers(sound)
+        return np.asarray(np.log1p(powers / (_FLOOR * powers.sum(axis=1).max())) @ self._cosines)
+
+    def fine(self, sound: Sound) -> Floats:
+        return self.compressed(self._powers(sound))
+
+    def compressed(self, powers: Floats) -> Floats:
+        """Band powers (frames, bands) as fine observations."""
+        tilted = powers * np.sqrt(self._tilt)
+        return np.asarray(np.log10(tilted / tilted.sum(axis=1).max() + _FINE_FLOOR) / 2 + 1.5)
+
+    def template(self, sound: Sound) -> Floats:
         powers, noise, _ = self._speech(sound, _TEMPLATE_RANGE)
         return _between(np.zeros_like(noise), powers)
 
@@ -82,8 +105,8 @@ class AdaptiveCepstra(FrontEnd):
 
     def _speech(self, sound: Sound, range_: float) -> tuple[Floats, Floats, int]:
         """The powers of the sound proper and of its noise, and the frame where it starts."""
-        spoken = self._spoken(sound)
-        powers = self.powers(sound)[spoken] * self._tilt + QUIETEST_POWER**2
+        spoken = slice(*(round(each / self.analysis.hop_s) for each in spoken_span(sound)))
+        powers = self._powers(sound)[spoken] * self._tilt
         held = np.concatenate([powers[:1], powers, powers[-1:]])
         powers = (held[:-2] + 2 * powers + held[2:]) / 4
         total = powers.sum(axis=1)
@@ -99,13 +122,8 @@ class AdaptiveCepstra(FrontEnd):
         start = max(span.start - _MARGIN_FRAMES, 0)
         return powers[start : span.stop + _MARGIN_FRAMES], noise, spoken.start + start
 
-    def _spoken(self, sound: Sound) -> slice:
-        """The frames around the speech, without the key presses that begin and end a recording."""
-        found = list(segments_in([sound], EarSettings())) if sound.seconds > _BARE_WORD_S else []
-        if not found:
-            return slice(0, None)
-        start_s, end_s = max(found[0].start_s - _ROOM_S, 0), found[-1].end_s + _ROOM_S
-        return slice(round(start_s / self.analysis.hop_s), round(end_s / self.analysis.hop_s))
+    def _powers(self, sound: Sound) -> Floats:
+        return np.asarray(10 ** (self.frames(sound) / 10))
 
     def _cepstra(self, powers: Bank, floor: Floats, echo: float = 0, tail: int = 0) -> Bank:
         recipe = (self._transform, _MEAN_SHARE, _SLOPE_WEIGHT, _SLOPE_FRAMES, _SOFTNESS)

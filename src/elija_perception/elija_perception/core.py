@@ -11,7 +11,8 @@ import numpy as np
 from elija_core.audio_files import resample
 from elija_core.hearing import Clusters, Heard, Match, Parse, Spectrogram, Template
 from elija_core.plugins import load_class
-from elija_core.sound import MICROPHONE_RATE_HZ, Floats, Sound
+from elija_core.sound import MICROPHONE_RATE_HZ, Floats, Sound, centred
+from elija_perception.borrowed import Wav2Vec2
 from elija_perception.cepstra import AdaptiveCepstra
 from elija_perception.clipping import unclipped
 from elija_perception.clustering import dtw_k_means
@@ -21,14 +22,18 @@ from elija_perception.pauses import split_at_pauses
 from elija_perception.recogniser import Lexicon, TwoStageLexicon, best_in_a_row
 from elija_perception.segmenter import Segmenter
 from elija_perception.settings import EarSettings
+from elija_perception.units.hearing import UnitHearing, checked
 
-FRONT_ENDS = {"default": AdaptiveCepstra, "gammatone": Gammatone, "vocoder": Vocoder}
-MAX_SECONDS = 60
-"""The longest sound that is matched."""
+FRONT_ENDS = {
+    "default": AdaptiveCepstra,
+    "gammatone": Gammatone,
+    "vocoder": Vocoder,
+    "wav2vec2": Wav2Vec2,
+}
 MAX_READINGS = 1000
 
 
-class Ear:
+class Ear(UnitHearing):
     """Implements `Perception` and `Listener`, which document the methods."""
 
     Settings = EarSettings
@@ -38,7 +43,7 @@ class Ear:
         kind = FRONT_ENDS.get(settings.front_end) or load_class(settings.front_end)
         if not (isinstance(kind, type) and issubclass(kind, FrontEnd)):
             raise ValueError(f"front_end {settings.front_end!r} is not a subclass of FrontEnd")
-        self._front_end: FrontEnd = kind()
+        super().__init__(kind(), settings.front_end)
         self._segmenter = Segmenter(settings)
         self._templates: dict[int, Floats] = {}
         self._categories: dict[int, int] = {}
@@ -67,7 +72,7 @@ class Ear:
         return dtw_k_means(features, count, seed, self._front_end.warping)
 
     def remember(self, templates: Sequence[Template], replace: bool) -> None:
-        frames = {each.id: self._front_end.frames(_audible(each.sound)) for each in templates}
+        frames = {each.id: self._front_end.template(_audible(each.sound)) for each in templates}
         if replace:
             self._templates, self._categories = {}, {}
         self._templates |= frames
@@ -102,7 +107,7 @@ class Ear:
         ]
 
     def _features(self, sound: Sound) -> Floats:
-        return self._front_end.features(self._front_end.frames(_audible(sound)))
+        return self._front_end.features(self._front_end.template(_audible(sound)))
 
     @cached_property
     def _everything(self) -> Lexicon:
@@ -114,11 +119,7 @@ class Ear:
 
 
 def _audible(sound: Sound) -> Sound:
-    if sound.seconds > MAX_SECONDS:
-        raise ValueError(f"a sound lasts {sound.seconds:.1f} s; the limit is {MAX_SECONDS} s")
-    if not np.isfinite(sound.samples).all():
-        raise ValueError("a sound holds NaN or infinite samples")
-    return resample(unclipped(sound), MICROPHONE_RATE_HZ)
+    return centred(resample(unclipped(checked(sound)), MICROPHONE_RATE_HZ))
 
 
 def _check_count(count: int) -> None:

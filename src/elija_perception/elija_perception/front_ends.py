@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from elija_core.sound import MICROPHONE_RATE_HZ, Floats, Sound
+from elija_core.sound import MICROPHONE_RATE_HZ, Floats, Sound, centred
 from elija_perception.dtw import Bank, Query, Warping
 from elija_perception.filters import QUIETEST_POWER, Analysis, gammatone, vocoder
 
@@ -15,20 +15,34 @@ from elija_perception.filters import QUIETEST_POWER, Analysis, gammatone, vocode
 class FrontEnd(ABC):
     """To make your own, override `frames`, and name the class in the ``front_end`` setting.
 
-    Every sound arrives at 16 kHz.
+    Every sound arrives at 16 kHz. All that any course hears of her is made from `frames`.
     """
 
     analysis = Analysis(gammatone, bands=32, top_hz=12_000, hop_s=0.01)
     """The bands that `Ear.analyse` reports, and the hop of the features."""
     warping = Warping()
+    context_s: tuple[float, ...] = (-0.04, -0.02, 0, 0.02, 0.04)
+    """The frames that an LDA reads together, since a consonant shows in how the sound moves."""
 
     @abstractmethod
     def frames(self, sound: Sound) -> Floats:
-        """What is kept of a sound: an array (frames, width) with at least one frame."""
+        """What is heard of a sound: an array (frames, width) with at least one frame."""
+
+    def template(self, sound: Sound) -> Floats:
+        """What is kept of a sound that is to be recognised again."""
+        return self.frames(sound)
 
     def features(self, frames: Floats) -> Floats:
-        """What is matched of those frames, when two sounds are compared on equal terms."""
+        """What is matched of a template, when two sounds are compared on equal terms."""
         return frames
+
+    def coarse(self, sound: Sound) -> Floats:
+        """Observations for an acoustic model that is fitted to one caregiver's few answers."""
+        return self.features(self.frames(sound))
+
+    def fine(self, sound: Sound) -> Floats:
+        """Observations for a network, which has answers enough to use every detail."""
+        return self.coarse(sound)
 
     def match(self, sound: Sound, templates: Bank) -> tuple[Query, Iterator[Bank]]:
         """The sound as a query, and each version of the templates to try on it."""
@@ -36,8 +50,7 @@ class FrontEnd(ABC):
 
     def powers(self, sound: Sound) -> Floats:
         """The power (frames, bands) in each band, without any DC offset."""
-        offset = sound.samples.sum() / max(len(sound.samples), 1)
-        return self.analysis.at(MICROPHONE_RATE_HZ).powers(sound.samples - offset)
+        return self.analysis.at(MICROPHONE_RATE_HZ).powers(centred(sound).samples)
 
 
 class Gammatone(FrontEnd):

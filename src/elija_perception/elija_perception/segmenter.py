@@ -23,6 +23,7 @@ _HOLD, _HOLD_RANGE = 6, 6.0  # Speech holds its power this many frames, within t
 _SPEECH_RANGE = 10**-2.5  # and is no further than this below its peak.
 _BREATH = 50  # Frames after a segment in which a sound so far below it is only a breath.
 _REACH = 35  # The most frames by which a weak onset or a burst extends speech.
+_BARE_WORD_S, _ROOM_S = 0.8, 0.1
 
 
 @dataclass
@@ -148,3 +149,14 @@ def segments_in(blocks: Iterable[Sound], settings: EarSettings) -> Iterator[Segm
     for block in blocks:
         yield from segmenter.feed(block.samples).segments
     yield from segmenter.finish().segments
+
+
+def spoken_span(sound: Sound) -> tuple[float, float]:
+    """When speech begins and ends in a recording at 16 kHz, with a little room on each side.
+
+    It leaves out the key presses that begin and end a recording. A short one is all speech.
+    """
+    found = list(segments_in([sound], EarSettings())) if sound.seconds > _BARE_WORD_S else []
+    if not found:
+        return 0.0, sound.seconds + _ROOM_S
+    return max(found[0].start_s - _ROOM_S, 0), found[-1].end_s + _ROOM_S

@@ -8,8 +8,13 @@ from elija_core.settings import Settings
 
 
 class EarSettings(Settings):
-    front_end: str = Field("default", pattern=r"^(default|gammatone|vocoder|[\w.]+:[\w.]+)$")
-    """What is matched: default, gammatone, vocoder, or a FrontEnd of your own as module:Class."""
+    front_end: str = Field(
+        "default", pattern=r"^(default|gammatone|vocoder|wav2vec2|[\w.]+:[\w.]+)$"
+    )
+    """What is heard: default, gammatone, vocoder, or a FrontEnd of your own as module:Class.
+
+    Or wav2vec2, a borrowed ear that was trained on transcribed speech.
+    """
     search: Literal["all", "two-stage"] = "all"
     """Match a sound against every template, or first against one of each category."""
     parsing: Literal["connected", "pauses"] = "connected"

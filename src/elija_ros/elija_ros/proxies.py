@@ -11,7 +11,7 @@ from typing import Any
 from elija_ros.base import ElijaNode
 from elija_ros.loop import Call
 from elija_ros.outcomes import Restarted, raise_for
-from elija_ros.services import OWNERS, TRIALS, Method, methods
+from elija_ros.services import EXECUTIVE_ALONE, OWNERS, TRIALS, Method, methods
 
 _LAST_REPLY_S = 1.0
 _AHEAD = 4
@@ -32,7 +32,8 @@ class Proxy:
         """The method ``unawaited`` returns once its request is sent, so both nodes work at once.
 
         Calls still take effect in order, and its error is raised by the next wait for anything.
-        With ``trials``, `each` uses a service's second name if the node offers one.
+        ``trials`` is for the reward: `each` uses a service's second name if the node offers one,
+        and the services that only the executive calls are left out.
         """
         self.owner = OWNERS[protocol]
         self._loop = node.loop
@@ -41,6 +42,8 @@ class Proxy:
         self._instance: int | None = None
         self._clients = []
         for method in methods(protocol):
+            if trials and method.service in EXECUTIVE_ALONE:
+                continue
             self._clients.append(client := node.loop.client(method.type, method.service))
             call: Any = partial(self._call, method, client)
             second = TRIALS.get(method.service) if trials else None

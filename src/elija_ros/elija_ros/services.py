@@ -44,6 +44,11 @@ OWNERS: dict[type, str] = {
 
 TRIALS = {"synth/render": "synth/render_trials", "perception/analyse": "perception/analyse_trials"}
 """Second names, for the reward alone: DDS sends each reply to every client of a service."""
+EXECUTIVE_ALONE = {
+    f"perception/{name}"
+    for name in ("observe", "fit", "adopt", "identify", "adapt", "decode", "contrast")
+}
+"""For the same reason, the reward is no client of these."""
 
 
 @dataclass(frozen=True)

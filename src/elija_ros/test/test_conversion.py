@@ -22,7 +22,7 @@ from elija_core.hearing import Heard
 from elija_core.lesson import Cue, Gesture, Signal, Stage, State, TurnKind
 from elija_core.motor import MotorPattern, Role, Synthesiser
 from elija_core.pcm import quantised
-from elija_core.sound import Sound
+from elija_core.sound import Ints, Sound
 from elija_evaluation.contracts.peers import same
 from elija_ros import topics
 from elija_ros.conversion import from_message, to_message
@@ -30,6 +30,7 @@ from elija_ros.services import OWNERS, methods
 
 ROOT = Path(__file__).parents[3]
 MATRICES = {"targets", "touch", "trajectory", "levels_db", "terms", "impressions"}
+MATRICES |= {"weights", "means", "voiceprints", "residuals", "distances", "biases"}
 
 
 def values(hint, name=""):
@@ -38,7 +39,7 @@ def values(hint, name=""):
     if get_origin(hint) is np.ndarray:
         dimensions = 2 if name in MATRICES else 1
         shapes = array_shapes(min_dims=dimensions, max_dims=dimensions, min_side=0, max_side=3)
-        if name in ("labels", "exemplars"):
+        if hint == Ints:
             return arrays(np.int32, shapes)
         # Transposed, so that the order in memory is not the order in the message.
         return arrays(np.float32, shapes, elements={"allow_nan": False}).map(np.transpose)

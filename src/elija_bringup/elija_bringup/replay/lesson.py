@@ -142,8 +142,10 @@ def _to_the_last_babble(course: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _forget_old_nodes(new: Cast, folder: Folder) -> None:
-    """Erase their settings and, if the ear is new, the prototypes that the old one made."""
+    """Erase their settings and, if the ear is new, the acoustic model that the old one fitted."""
     new_ear = any(change.startswith("perception.") for change in new.changes)
-    notes = tuple(Note(key, "") for key in ["recipe", *["prototypes"] * new_ear])
     with local.Cores(new.recipe.cores, node_settings(new.recipe, folder)) as cores:
-        cores.build("memory").revert(Change(notes=notes), Change())
+        memory = cores.build("memory")
+        # One that it inherited can't be fitted again, since those answers are not in this run.
+        models = memory.recall().models if new_ear and not new.recipe.origin else ()
+        memory.revert(Change(notes=(Note("recipe", ""),), models=models), Change())

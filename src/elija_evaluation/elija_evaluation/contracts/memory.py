@@ -6,14 +6,19 @@ from dataclasses import fields, replace
 
 import numpy as np
 
+from elija_core.acoustics import AcousticModel, Layer, Speaker
 from elija_core.lesson import Signal, TurnKind
-from elija_core.memory import Action, Association, Change, Note, Turn, Word
+from elija_core.memory import Action, Association, Change, Note, Turn, Unit, Word
 from elija_core.motor import MotorPattern
 from elija_core.pcm import from_pcm
 from elija_core.sound import MICROPHONE_RATE_HZ, NO_SOUND
 from elija_evaluation.contracts.peers import Peers, expect, expect_refusal, same
 
 _HEARD = from_pcm(np.arange(-32768, 32768, 41, dtype=np.int16), MICROPHONE_RATE_HZ)
+_ROWS = np.arange(-9, 9, dtype=np.float32).reshape(6, 3) / 7
+_PAIR = np.array([0, 3], np.int32)
+_LAYERS = Layer(_PAIR - 1, _ROWS[:5]), Layer(_PAIR[:1], _ROWS[:4])
+_HMMS = _ROWS[0], 0 * _PAIR, _PAIR, _ROWS, _ROWS[1, :2], _ROWS[2, :2]
 _STORED = Change(
     actions=(
         Action(0, "V", MotorPattern.of([0.1, -0.7], 0.2), (), 0.3, False),
@@ -26,6 +31,12 @@ _STORED = Change(
     associations=(Association(0, 1, 4, 1.5, 0.25),),
     words=(Word("b", 0, 1, True), Word("a", 0, -1, False)),
     notes=(Note("it's", '"é;--"'),),
+    units=(Unit(0, 2, 0.125),),
+    models=(
+        AcousticModel("an LDA", _LAYERS[:1], *_HMMS),
+        AcousticModel("raised", _LAYERS, *_HMMS, _ROWS[3, :2], _ROWS, _ROWS[4]),
+    ),
+    speakers=(Speaker(0, "raised", 1, 4, _ROWS[0], _ROWS[1, :2], _ROWS[2], _ROWS[:3]),),
 )
 _RECALLED = replace(_STORED, turns=tuple(replace(t, heard=NO_SOUND) for t in _STORED.turns))
 
@@ -63,9 +74,10 @@ def keeps_audio(peers: Peers) -> None:
 def replaces(peers: Peers) -> None:
     """replaces a record that has the same key"""
     word = Word("b", 0, 0, False)
+    models = _STORED.models[0], replace(_STORED.models[0], front_end="raised")
     with _filled(peers):
-        peers.memory.commit(Change(words=(word,)))
-        _expect_recalled(peers, replace(_RECALLED, words=(word, _STORED.words[1])))
+        peers.memory.commit(Change(words=(word,), models=models[1:]))
+        _expect_recalled(peers, replace(_RECALLED, words=(word, _STORED.words[1]), models=models))
 
 
 def is_atomic(peers: Peers) -> None:

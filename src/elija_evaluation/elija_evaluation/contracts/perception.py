@@ -1,9 +1,11 @@
 """The contract of `Perception`, and of the `Listener` on the same node."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
+from elija_core.acoustics import Answer, Search, Speaker
 from elija_core.hearing import Template
 from elija_core.sound import MICROPHONE_RATE_HZ, Sound
 from elija_evaluation.contracts.caregiver import names_objects
@@ -87,9 +89,39 @@ def parses(peers: Peers) -> None:
     expect(all(a.distance <= b.distance for a, b in pairwise(readings)), "the best is not first")
 
 
+def learns_units(peers: Peers) -> None:
+    """fits a model to answers, and with it decodes a new one and finds where two differ"""
+    perception, random = peers.perception, np.random.default_rng(0)
+
+    def said(*units: int) -> Sound:
+        ends_hz = {1: (400, 500), 2: (2200, 2400), 3: (3600, 3000), 4: (900, 1500)}
+        glides = [_glide(*ends_hz[unit], random.uniform(0.12, 0.2)).samples for unit in units]
+        samples = np.pad(np.concatenate(glides), MICROPHONE_RATE_HZ // 12)
+        hiss = random.normal(0, 0.001, len(samples)).astype(np.float32)
+        return Sound(samples + hiss, MICROPHONE_RATE_HZ)
+
+    rows = [(3, 1), (3, 2), (4, 1), (4, 2)] * 8
+    perception.observe([Answer(turn, said(*row), row, "CV") for turn, row in enumerate(rows)])
+    fit = perception.fit(tuple(range(len(rows))))
+    model, speaker = fit.model, Speaker(0, perception.front_end())
+    expect(model.front_end == speaker.front_end, "the model names another front end")
+    expect_array(fit.distances, (2 * len(rows), 4), "distances")
+    expect_refusal(lambda: perception.adopt(replace(model, front_end="?")), "another's model")
+    perception.adopt(model)
+    word, search = said(4, 2), Search(np.zeros(len(model.units), np.float32), 110)
+    [decoding] = perception.decode(word, speaker, [search])
+    found = list(dict.fromkeys(int(model.units[span.hmm]) for span in decoding.spans))
+    expect(found == [4, 2], f"4, 2 was decoded as {found}")
+    alike, unlike = (perception.contrast(word, said(unit, 2), speaker) for unit in (4, 3))
+    expect_array(alike, (decoding.frames,), "the contrast")
+    expect(alike.sum() < unlike.sum(), "another first unit made no more difference than the same")
+    adapted = perception.adapt(perception.identify(word, []), [Answer(40, word, (), "")])
+    expect(adapted.front_end == model.front_end, "a speaker names another front end")
+
+
 def segments(peers: Peers) -> None:
     """finds the caregiver's word in the microphone's stream"""
     names_objects(peers)
 
 
-CLAUSES = analyses, compares, clusters, recognises, parses, segments
+CLAUSES = analyses, compares, clusters, recognises, parses, learns_units, segments

@@ -2,34 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import Annotated
 
 import numpy as np
 from pydantic import Field
 
+from elija_core.acoustics import NUCLEUS, Fit
 from elija_core.lesson import Stage
-from elija_core.memory import Action, Association
+from elija_core.memory import Action, Association, Unit
 from elija_core.motor import Role
 from elija_core.sound import Floats
 from elija_executive.search.choosing import spread
 from elija_executive.step import Context, Step, StepSettings
 from elija_executive.units import selection
-from elija_executive.units.averaging import Stretches, average
+from elija_executive.units.babbles import Form, babbles
 from elija_executive.units.inventory import Inventory, babbled
-from elija_executive.units.prototypes import Prototypes
-from elija_executive.units.syllables import GLIDE, NUCLEUS, postures_of, strung
+from elija_executive.units.priors import prior_costs
+from elija_executive.units.syllables import GLIDE, postures_of
 
-_USUAL_S = {NUCLEUS: 0.2, GLIDE: 0.085, "F": 0.135}
-_CLOSURE_S = 0.095
 _REHEARSED = 64
 _STRIDE = 2.5
 _NUCLEI_FALL, _MARGINS_FALL = (0, 0.5), (0.25, 0.8)
 """The parts of the step in which their counts fall."""
 
 Count = Annotated[int, Field(ge=1, le=1000)]
-Form = Annotated[str, Field(pattern=r"^C*(VC*){1,4}$", max_length=10)]
 
 
 class ExploreSettings(StepSettings):
@@ -84,27 +83,13 @@ class Explore(Step[ExploreSettings]):
             raise ValueError(f"the step {self.name!r} needs vowels, and none has been discovered")
         ids = enumerate(chosen, self.mind.next_action)
         units = [replace(action, id=id_, parts=(action.id,)) for id_, action in ids]
-        self.commit({"round": 0}, **self._inventory.add(units))
+        self.commit({"round": 0}, actions=units, units=[Unit(unit.id) for unit in units])
 
     def _plan(self, round_: int) -> list[Action]:
-        random, space, forms = self.random(round_), self.mind.space, self.settings.forms
-        units = self._inventory.kept()
-        nuclei = [unit for unit in units if unit.shape == NUCLEUS]
-        margins = [unit for unit in units if unit.shape != NUCLEUS] or nuclei
-        # A deck for each slot of each kind, so that every unit gets its turn in every place.
-        decks = {"V": _dealt(nuclei, random), **{end: _dealt(margins, random) for end in "<C>"}}
-        free = np.not_equal(space.roles, Role.PITCH)
-        plan = []
-        for index in range(self.settings.babbles):
-            form = forms[index % len(forms)]
-            slots = f"^{form}$".replace("^C", "<").replace("C$", ">").strip("^$")
-            row = [next(decks[slot]) for slot in slots]
-            strays = self.settings.wander * random.normal(size=(len(row), len(free))) * free
-            usual_s = [_USUAL_S.get(unit.shape, _CLOSURE_S) for unit in row]
-            seconds = random.uniform(0.8, 1.2, len(row)) * usual_s
-            postures = postures_of(row) + strays.astype(np.float32)
-            plan.append(strung(self.mind.next_action + index, row, postures, seconds, space))
-        return plan
+        units, forms, wander = self._inventory.kept(), self.settings.forms, self.settings.wander
+        random, first = self.random(round_), self.mind.next_action
+        rows = babbles(units, forms, wander, self.mind.space, random, first)
+        return list(islice(rows, self.settings.babbles))
 
     def _babble(self, round: int, first: int, turn: int) -> None:
         count = self.settings.babbles
@@ -117,14 +102,13 @@ class Explore(Step[ExploreSettings]):
         self.report((round + 1) * count, self.settings.rounds * count)
 
     def _weigh(self, round_: int, first: int) -> None:
-        ties, answers = self._inventory.answers()
-        if not answers:
+        if not (found := self._inventory.fit()):
             self.commit({"round": round_ + 1})
             return
-        prototypes, stretches = average(answers, self._inventory.efforts())
-        kept = self._chosen(prototypes, stretches, round_)
-        ends = np.cumsum([len(answer.units) for answer in answers])
-        agreements = np.split(stretches.agreement, ends[:-1])
+        ties, fit = found
+        kept = self._chosen(fit, round_)
+        ends = np.cumsum([len(self.mind.actions[tie.action].parts) for tie in ties])
+        agreements = np.split(fit.agreement, ends[:-1])
         fresh = [(t, a) for t, a in zip(ties, agreements, strict=True) if t.action >= first]
         postures = self._adjusted(fresh)
         units = [
@@ -139,11 +123,13 @@ class Explore(Step[ExploreSettings]):
             replace(tie, confirmed=float(each.sum()), refuted=float((1 - each).sum()))
             for tie, each in fresh
         ]
-        self.commit({"round": round_ + 1}, actions=units, associations=weighed)
+        models = [fit.model.only(kept)] if round_ + 1 == self.settings.rounds else []
+        self.commit({"round": round_ + 1}, actions=units, associations=weighed, models=models)
 
-    def _chosen(self, prototypes: Prototypes, stretches: Stretches, round_: int) -> set[int]:
+    def _chosen(self, fit: Fit, round_: int) -> set[int]:
         """The counts fall by a steady factor. Nuclei go first: margins are judged beside them."""
         kept: set[int] = set()
+        priors = prior_costs(fit.model, self._inventory.efforts())
         for nuclear, (start, end), falling in (
             (True, self.settings.nuclei, _NUCLEI_FALL),
             (False, self.settings.margins, _MARGINS_FALL),
@@ -151,11 +137,11 @@ class Explore(Step[ExploreSettings]):
             along = np.interp((round_ + 1) / self.settings.rounds, falling, (0, 1))
             units = [u.id for u in self._inventory.tried() if (u.shape == NUCLEUS) == nuclear]
             count = round(start ** (1 - along) * end**along)
-            kept.update(selection.chosen(prototypes, stretches, units, count))
+            kept.update(selection.chosen(fit, priors, units, count))
         return kept
 
     def _adjusted(self, weighed: Sequence[tuple[Association, Floats]]) -> dict[int, Floats]:
-        """Each posture moves towards the strays that drew its usual answer, and so off borders."""
+        """Each posture moves towards the perturbations that drew its usual answer."""
         if not weighed:
             return {}
         said = [self.mind.actions[tie.action] for tie, _ in weighed]
@@ -177,8 +163,3 @@ def _apart(actions: Sequence[Action], count: int) -> list[Action]:
         return list(actions)
     values = np.array([action.value for action in actions], np.float32)
     return [actions[at] for at in sorted(spread(postures_of(actions), values, count).exemplars)]
-
-
-def _dealt(units: Sequence[Action], random: np.random.Generator) -> Iterator[Action]:
-    while True:
-        yield from (units[at] for at in random.permutation(len(units)))

@@ -2,23 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
+from elija_core.acoustics import NUCLEUS, AcousticModel, Answer, Fit, Speaker
 from elija_core.lesson import TurnKind
 from elija_core.memory import Action, Association, Turn
+from elija_core.sound import Sound
 from elija_executive.mind import Mind
-from elija_executive.units.averaging import Answer
-from elija_executive.units.frames import Speech, hear
-from elija_executive.units.syllables import NUCLEUS
 
 _EFFORT_OF_NUCLEI = 0.3
 _MOST_ANSWERS = 6000
-"""Older answers are passed over, so that weighing them has a limit to its cost."""
-_LONGEST_ANSWER_S = 2.5
-"""Anything longer is a remark of hers, and no echo of a babble."""
+"""Older answers are passed over, so that fitting has a limit to its cost."""
+_LONGEST_ANSWER_S = 2.44
+"""Anything longer is a remark of hers, and no reformulation of a babble."""
+_AT_ONCE = 128
 
 
 def babbled(turn: Turn) -> dict[str, Any]:
@@ -27,56 +26,68 @@ def babbled(turn: Turn) -> dict[str, Any]:
     return {"turns": [turn], "associations": ties}
 
 
+def answer_to(action: Action, turn: int, heard: Sound) -> list[Answer]:
+    """What she said to a babble, unless that is nothing or too long to be a reformulation."""
+    fits = 0 < heard.seconds < _LONGEST_ANSWER_S
+    return [Answer(turn, heard, action.parts, action.shape)] if fits else []
+
+
 class Inventory:
     """A unit that is given up stays on record with its answers, and may be taken up again."""
 
     def __init__(self, mind: Mind) -> None:
         self._mind = mind
-        self._speech: dict[int, Speech] = {}
+        self._observed: dict[int, bool] = {}
+        """For each turn that has been looked at, whether perception was given its answer."""
 
     def tried(self) -> list[Action]:
         """Every unit there has been."""
-        return [self._mind.actions[unit] for unit in self._mind.note("units", [])]
+        return [self._mind.actions[unit] for unit in sorted(self._mind.units)]
 
     def kept(self) -> list[Action]:
         return [unit for unit in self.tried() if unit.kept]
-
-    def add(self, units: Sequence[Action]) -> dict[str, Any]:
-        """The records that make these actions units."""
-        ids = [unit.id for unit in (*self.tried(), *units)]
-        return {"actions": units, "notes": {"units": ids}}
 
     def efforts(self) -> dict[int, float]:
         """How far each unit takes the articulators from rest. It counts for less in a nucleus."""
         space = self._mind.space
         costs = space.articulator_effort
         return {
-            unit.id: float(np.abs(unit.pattern.targets[0] - space.rest) @ costs)
-            * (_EFFORT_OF_NUCLEI if unit.shape == NUCLEUS else 1)
+            unit.id: round(
+                float(np.abs(unit.pattern.targets[0] - space.rest) @ costs)
+                * (_EFFORT_OF_NUCLEI if unit.shape == NUCLEUS else 1),
+                4,
+            )
             for unit in self.tried()
         }
 
-    def answers(self) -> tuple[list[Association], list[Answer]]:
-        """Her latest answers to babbles that were made of units, oldest first."""
-        mind, units = self._mind, {unit.id for unit in self.tried()}
+    def model(self) -> AcousticModel | None:
+        """The one that the memory holds for the front end in use."""
+        return self._mind.models.get(self._mind.perception.front_end())
+
+    def speaker_of(self, sound: Sound, model: AcousticModel) -> Speaker:
+        """Perception has adopted the model."""
+        known = [each for each in self._mind.speakers.values() if each.front_end == model.front_end]
+        if not known:
+            return Speaker(0, model.front_end)
+        return self._mind.perception.identify(sound, sorted(known, key=lambda each: each.id))
+
+    def fit(self) -> tuple[list[Association], Fit] | None:
+        """Her latest answers to babbles of units, oldest first, and a model of them, if any."""
+        mind = self._mind
         ties = [
             tie
             for _, tie in sorted(mind.associations.items())
             if mind.turns[tie.turn].kind == TurnKind.BABBLE
             and (parts := mind.actions[tie.action].parts)
-            and parts[0] in units
+            and parts[0] in mind.units
         ][-_MOST_ANSWERS:]
-        heard = zip(ties, self.speech([tie.turn for tie in ties]), strict=True)
-        short = [(tie, said) for tie, said in heard if len(said) * said.hop_s < _LONGEST_ANSWER_S]
-        said = ((mind.actions[tie.action], speech) for tie, speech in short)
-        answers = [Answer(speech, action.parts, action.shape) for action, speech in said]
-        return [tie for tie, _ in short], answers
-
-    def speech(self, turns: Sequence[int]) -> list[Speech]:
-        """What she said in these turns."""
-        new = [turn for turn in turns if turn not in self._speech]
-        for at in range(0, len(new), 256):
-            batch = tuple(new[at : at + 256])
-            heard = hear(self._mind.perception, self._mind.memory.sounds(batch))
-            self._speech.update(zip(batch, heard, strict=True))
-        return [self._speech[turn] for turn in turns]
+        new = [tie for tie in ties if tie.turn not in self._observed]
+        for batch in (new[at : at + _AT_ONCE] for at in range(0, len(new), _AT_ONCE)):
+            sounds = mind.memory.sounds(tuple(tie.turn for tie in batch))
+            answers = []
+            for tie, sound in zip(batch, sounds, strict=True):
+                answers += (found := answer_to(mind.actions[tie.action], tie.turn, sound))
+                self._observed[tie.turn] = bool(found)
+            mind.perception.observe(answers)
+        ties = [tie for tie in ties if self._observed[tie.turn]]
+        return (ties, mind.perception.fit(tuple(tie.turn for tie in ties))) if ties else None

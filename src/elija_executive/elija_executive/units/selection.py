@@ -5,34 +5,34 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
-from elija_executive.units.averaging import Stretches
-from elija_executive.units.prototypes import Prototypes
+from elija_core.acoustics import Fit, Position
 
-_DOUBT = 6.0
-"""The squared distance that a nat of misgiving is worth."""
+_PRIOR_WEIGHT = 6.0
+"""The squared distance that a nat of prior cost is worth."""
 _UNEXPLAINED = 60.0
 """The most that one stretch of her answers can cost."""
 
 
-def chosen(
-    prototypes: Prototypes, stretches: Stretches, units: Sequence[int], count: int
-) -> list[int]:
+def chosen(fit: Fit, priors: NDArray[np.float64], units: Sequence[int], count: int) -> list[int]:
     """At most ``count`` of the units; or all, if she has answered none.
 
-    Units are taken greedily by how much better they explain her answers than those taken so far.
-    So a second unit for one sound of hers gains little, and the only one for a rare sound much.
+    Greedy facility location (Nemhauser, Wolsey and Fisher, 1978): each next unit is the one that
+    most lowers the sum over stretches of min(distance + prior cost) among the units taken. So a
+    second unit for one sound of hers gains little, and the only one for a rare sound much.
     """
-    among = np.isin(prototypes.units, units)
-    rows = among[stretches.entries] & stretches.heard
-    answered = np.unique(prototypes.units[stretches.entries[rows]])
+    model = fit.model
+    rows = np.isin(model.units, units)[fit.hmms] & (fit.frames > 0)
+    answered = np.unique(model.units[fit.hmms[rows]])
     if not len(answered):
         return list(units)
-    distances = stretches.distances[rows]
-    costs = distances - distances.min(axis=1, keepdims=True)
-    costs += _DOUBT * prototypes.misgivings
-    by_unit = np.array([costs[:, prototypes.units == unit].min(axis=1) for unit in answered])
-    by_unit = by_unit.clip(max=_UNEXPLAINED)
+    every, columns = np.unique(model.units, return_inverse=True)
+    prior_at = np.zeros((len(Position), len(every)))
+    prior_at[model.positions, columns] = priors
+    costs = fit.distances[rows] - fit.distances[rows].min(axis=1, keepdims=True)
+    costs += _PRIOR_WEIGHT * prior_at[model.positions[fit.hmms[rows]]]
+    by_unit = np.ascontiguousarray(costs[:, np.isin(every, answered)].T).clip(max=_UNEXPLAINED)
     best = np.full(by_unit.shape[1], _UNEXPLAINED, np.float32)
     kept: list[int] = []
     while len(kept) < min(count, len(answered)):

@@ -1,9 +1,8 @@
-"""Stringing units into motor patterns, and the place that each then holds."""
+"""Stringing units into motor patterns."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from enum import IntEnum
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,36 +11,10 @@ from elija_core.memory import Action
 from elija_core.motor import MotorPattern, MotorSpace, Role
 from elija_core.sound import Floats
 
-NUCLEUS = "V"
 GLIDE = "G"
 """The shape of an open posture that is passed through quickly, at the edge of a syllable."""
 _BETA = 50.0
 _FIRST_PITCH, _LAST_PITCH = 0.3, -0.3
-
-
-class Place(IntEnum):
-    """Her answer to one unit sounds different in each of these."""
-
-    OPENING = 0
-    """Before the first nucleus."""
-    BETWEEN = 1
-    CLOSING = 2
-    """After the last nucleus."""
-    FIRST_NUCLEUS = 3
-    LATER_NUCLEUS = 4
-    FIRST_NUCLEUS_AT_END = 5
-    LATER_NUCLEUS_AT_END = 6
-
-
-def places(shape: str) -> list[Place]:
-    found = []
-    for at, letter in enumerate(shape):
-        before, after = NUCLEUS in shape[:at], NUCLEUS in shape[at + 1 :]
-        if letter == NUCLEUS:
-            found.append(Place(Place.FIRST_NUCLEUS + before + 2 * (at == len(shape) - 1)))
-        else:
-            found.append((Place.BETWEEN if after else Place.CLOSING) if before else Place.OPENING)
-    return found
 
 
 def strung(

@@ -1,0 +1,5 @@
+# The cheapest row of units for a sound.
+Span[] spans  # In order of time. Empty if the search allows no row.
+float64 cost  # Of the whole row; smaller is better.
+int64 frames  # How many the sound has.
+float64 hop_s  # The time from one frame to the next.

@@ -1,0 +1,55 @@
+"""Telling who is speaking, from one utterance, by probabilistic LDA (Ioffe, 2006)."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from elija_core.acoustics import AcousticModel, Speaker
+from elija_core.sound import Floats
+from elija_perception.units.network import affine
+
+MOST_SPEAKERS = 32
+"""Once it knows so many, any new voice is taken for the most alike of them."""
+_SAME_AGAIN, _STRANGER = 6.0, 0.0
+"""Log priors, against that of any other known speaker: a caregiver says many words in a row."""
+_SPEECH = 0.3
+"""A frame is speech if its squared distance from silence is this share of the utterance's most."""
+
+
+def speech_in(features: Floats, silence: Floats) -> Floats:
+    """(frames,): weights that sum to 1, alike for the frames that are speech and else 0."""
+    distances = np.square(features - silence).sum(axis=1)
+    chosen = distances >= _SPEECH * distances.max()
+    return np.asarray(chosen / chosen.sum(), np.float32)
+
+
+def summary(observations: Floats, features: Floats, silence: Floats) -> Floats:
+    """How an utterance's speech sounds, and what it says, which a voiceprint then discounts."""
+    weights = speech_in(features, silence)
+    mean = weights @ observations
+    deviation = np.sqrt(weights @ np.square(observations - mean))
+    return np.concatenate([mean, deviation, weights @ features])
+
+
+def voiceprint(observations: Floats, features: Floats, model: AcousticModel) -> Floats:
+    return affine(summary(observations, features, model.silence), model.voiceprints)
+
+
+def likeliest(heard: Floats, speakers: Sequence[Speaker], model: AcousticModel) -> Speaker | None:
+    """Whose voiceprint this is, or None if it is a stranger's.
+
+    With b the variance between speakers and s the sum of a speaker's n voiceprints, the next one is
+
+        normal(b s / (n b + 1),  1 + b / (n b + 1))
+
+    along each axis. For a stranger, n and s are 0.
+    """
+    counts = np.array([*(each.utterances for each in speakers), 0])[:, None]
+    sums = np.array([*(each.voiceprint for each in speakers), np.zeros_like(heard)])
+    doubt = model.voice_variances / (counts * model.voice_variances + 1)
+    scores = -(np.square(heard - doubt * sums) / (1 + doubt) + np.log(1 + doubt)).sum(axis=1) / 2
+    scores[np.argmax([each.turn for each in speakers])] += _SAME_AGAIN
+    scores[-1] += _STRANGER if len(speakers) < MOST_SPEAKERS else -np.inf
+    return [*speakers, None][scores.argmax()]
