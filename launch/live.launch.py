@@ -1,8 +1,7 @@
 """Elija with a person: the sound card, the face and the caregiver's console."""
 
-from launch import LaunchDescription
-
 from elija_bringup.graph.launching import describe
+from launch import LaunchDescription
 
 
 def generate_launch_description() -> LaunchDescription:

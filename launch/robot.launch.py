@@ -1,8 +1,7 @@
 """Elija on a robot, whose own nodes supply sound, a face and detections."""
 
-from launch import LaunchDescription
-
 from elija_bringup.graph.launching import describe
+from launch import LaunchDescription
 
 
 def generate_launch_description() -> LaunchDescription:

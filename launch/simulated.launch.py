@@ -1,8 +1,7 @@
 """Elija with the simulated caregiver."""
 
-from launch import LaunchDescription
-
 from elija_bringup.graph.launching import describe
+from launch import LaunchDescription
 
 
 def generate_launch_description() -> LaunchDescription:

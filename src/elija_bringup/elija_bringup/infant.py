@@ -12,26 +12,32 @@ from typing import Any
 
 import numpy as np
 
-from elija_bringup.folders import Folder
+from elija_bringup.folders import Folder, NodeSettings
 from elija_bringup.in_process import Cores
+from elija_bringup.origins import folder_of
 from elija_bringup.recipes import node_settings
-from elija_bringup.settings import unknown
+from elija_bringup.settings import RAISED, merged, unknown
 from elija_core.audio_files import resample
 from elija_core.lesson import object_id_of
 from elija_core.memory import NO_ACTION, Change, Memory, Word
 from elija_core.motor import MotorPattern, Synthesiser
-from elija_core.sound import MICROPHONE_RATE_HZ, Sound
+from elija_core.sound import MICROPHONE_RATE_HZ, Sound, centred
+from elija_perception.segmenter import spoken_span
 
 MAX_REPEAT_S = 10
 
 
 class Infant:
-    """Opens the folder that ``learn`` wrote, and changes nothing in it. Use it in a ``with``."""
+    """Opens the folder that ``learn`` wrote, and changes nothing in it. Use it in a ``with``.
 
-    def __init__(self, path: Path | str) -> None:
-        self.folder = Folder(Path(path))
+    With no folder, it is the raised Elija. `repeat` hears through ``front_end``, if one is named.
+    """
+
+    def __init__(self, path: Path | str | None = None, *, front_end: str | None = None) -> None:
+        self.folder = Folder(folder_of(RAISED) if path is None else Path(path))
         self.recipe = self.folder.read_recipe()
-        settings = node_settings(self.recipe, self.folder, read_only=True)
+        ear: NodeSettings = {"perception": {"front_end": front_end}} if front_end else {}
+        settings = merged(node_settings(self.recipe, self.folder, read_only=True), ear)
         self._cores = Cores(self.recipe.cores, settings)
         self.memory: Memory = self._cores.build("memory")
         self.synth: Synthesiser = self._cores.build("synth")
@@ -78,7 +84,10 @@ class Infant:
             )
         if sound.samples.ndim != 1 or not np.isfinite(sound.samples).all():
             raise ValueError("expected one channel of finite samples, in an array of shape (n,)")
-        return self.perform([self._executive.repeat(resample(sound, MICROPHONE_RATE_HZ))])[0]
+        sound = centred(resample(sound, MICROPHONE_RATE_HZ))
+        start, end = (round(seconds * sound.rate_hz) for seconds in spoken_span(sound))
+        speech = Sound(sound.samples[start:end], sound.rate_hz)
+        return self.perform([self._executive.repeat(speech)])[0]
 
     def perform(self, patterns: Sequence[MotorPattern]) -> list[Sound]:
         """The sounds of any motor patterns, in its voice."""

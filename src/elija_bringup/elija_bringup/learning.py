@@ -13,11 +13,12 @@ from elija_bringup.files.word_lists import distinct
 from elija_bringup.folders import Folder, NodeSettings, Recipe, replace_file
 from elija_bringup.graph.description import NodeSpec, read_graph
 from elija_bringup.graph.recording import recorder
+from elija_bringup.origins import origin_named
 from elija_bringup.outputs import write_outputs
 from elija_bringup.progress import progress_bars
 from elija_bringup.recipes import check_own_memory, check_same_run, choices, node_settings, plan
-from elija_bringup.repertoires import inherit, inheriting
-from elija_bringup.settings import merged
+from elija_bringup.repertoires import inherit, inheriting, sounds_for
+from elija_bringup.settings import RAISED, merged
 from elija_bringup.summary import Summary
 from elija_bringup.teachers import Teacher, teacher_named
 from elija_core.lesson import State
@@ -33,6 +34,7 @@ def learn(
     seed: int | None = None,
     settings: NodeSettings | None = None,
     repertoire: Path | str | None = None,
+    origin: Path | str | None = None,
     graph: Path | str | None = None,
     caregiver: Path | str | Teacher | None = None,
     in_process: bool = False,
@@ -45,6 +47,7 @@ def learn(
     the executive's states, in place of the bars on stderr. Bad input raises ``ValueError`` or
     ``OSError`` before anything is written. ``caregiver`` is "simulated", "live" or a folder of
     recordings; a resumed run keeps its last one. ``bag`` is a new folder to record the lesson in.
+    ``origin`` is the command's ``--from``: "raised", or the folder of a run.
     """
     started = time.monotonic()
     folder = Folder(Path(out))
@@ -54,7 +57,9 @@ def learn(
     teacher = caregiver or (teachers[-1] if teachers else "simulated")
     if not isinstance(teacher, Teacher):
         teacher = teacher_named(teacher, Path(graph) if graph else None, in_process)
-    nodes, recipe = planned(folder, earlier, teacher, words, preset, overrides, repertoire, graph)
+    nodes, recipe = planned(
+        folder, earlier, teacher, words, preset, overrides, repertoire, graph, origin
+    )
     if bag and in_process:
         raise ValueError("a bag records the ROS 2 graph; leave out --in-process")
     if bag:
@@ -81,6 +86,7 @@ def planned(
     overrides: NodeSettings,
     repertoire: Path | str | None,
     graph: Path | str | None,
+    origin: Path | str | None = None,
 ) -> tuple[dict[str, NodeSpec], Recipe]:
     """The nodes and the recipe of a run, with all checked and nothing yet written."""
     if earlier and folder.memory.exists():
@@ -94,7 +100,19 @@ def planned(
         }
     teachers = earlier.caregivers if earlier else []
     words, overrides = teacher.prepare(words, overrides)
-    recipe = plan(nodes, preset or (None if earlier else teacher.preset), overrides, words, earlier)
+
+    def of_preset(name: str | None) -> Recipe:
+        recipe = plan(nodes, name, overrides, words, earlier, origin and origin_named(origin))
+        if recipe.origin and not (earlier and folder.memory.exists()):
+            sounds_for(recipe)
+        return recipe
+
+    if preset or earlier or origin:
+        recipe = of_preset(preset)
+    elif teacher.starts_raised and not repertoire:
+        recipe = _raised_if_possible(of_preset, teacher.preset)
+    else:
+        recipe = of_preset(teacher.preset)
     recipe.caregivers = [*(name for name in teachers if name != teacher.name), teacher.name]
     if repertoire:
         recipe = inheriting(recipe, Path(repertoire))
@@ -102,6 +120,16 @@ def planned(
         check_same_run(folder, earlier, recipe)
     check_cores(recipe)
     return nodes, recipe
+
+
+def _raised_if_possible(of_preset: Callable[[str | None], Recipe], otherwise: str | None) -> Recipe:
+    """With another tract, ear or course than it was raised with, Elija must start from birth."""
+    try:
+        return of_preset(RAISED)
+    except ValueError as reason:
+        recipe = of_preset(otherwise)
+        print(f"Starting from birth, since the raised Elija won't do: {reason}.", file=sys.stderr)
+        return recipe
 
 
 def check_cores(recipe: Recipe) -> None:

@@ -8,7 +8,8 @@ from typing import Any
 from elija_bringup.files.word_lists import distinct, read_words, tidy
 from elija_bringup.folders import Folder, NodeSettings, Recipe
 from elija_bringup.graph.description import NodeSpec
-from elija_bringup.settings import config_dir, merged, read_preset, unknown, validated
+from elija_bringup.origins import without_finding_sounds
+from elija_bringup.settings import RAISED, config_dir, merged, read_preset, unknown, validated
 from elija_core.memory import Change
 
 _SET_ELSEWHERE = {"caregiver": "words", "memory": "path", "executive": "recipe"}
@@ -23,6 +24,7 @@ def plan(
     overrides: NodeSettings,
     words: Sequence[str] | None,
     earlier: Recipe | None,
+    origin: str | None = None,
 ) -> Recipe:
     """Lay the overrides over the preset or, if none is named, over the earlier run's settings."""
     cores = {name: node.core for name, node in nodes.items() if node.core}
@@ -31,20 +33,23 @@ def plan(
         preset = earlier.preset
         base = {n: own for n, own in earlier.settings.items() if earlier.cores[n] == cores.get(n)}
     else:
-        preset = preset or "default"
+        preset = preset or (RAISED if origin else "default")
         below = {name: nodes[name].parameters for name in cores}
         own = read_preset(preset, cores)
         if "course" not in own.get("executive", {}):
             own = merged(read_preset("default", cores), own)
         base = merged(below, own)
     chosen = merged(base, overrides)
-    count = chosen.pop("first_words", None)
+    count, presets_origin = chosen.pop("first_words", None), chosen.pop("from", None)
+    origin = origin or (earlier and earlier.origin) or presets_origin
     for node in chosen.keys() - cores.keys():
         raise ValueError(unknown("node", node, cores))
     for node, key in _SET_ELSEWHERE.items():
         if key in chosen.get(node, {}):
             raise ValueError(f"{node}.{key} is not a setting to give here; use {_OPTION_FOR[key]}")
     settings = _resolved(cores, chosen)
+    if origin:
+        settings["executive"]["course"] = without_finding_sounds(settings["executive"]["course"])
     language = settings["caregiver"].get("language", "en")
     old = earlier.words if earlier else []
     new = tidy(words) if words is not None else old or first_words(language)[:count]
@@ -55,6 +60,7 @@ def plan(
         cores=cores,
         settings=settings,
         repertoire=earlier.repertoire if earlier else None,
+        origin=origin,
     )
 
 
@@ -82,6 +88,8 @@ def check_same_run(folder: Folder, earlier: Recipe, recipe: Recipe) -> None:
     """Refuse to go on with other settings than the folder's memory was learnt with."""
     if recipe.repertoire != earlier.repertoire:
         raise ValueError(f"{folder.path} began with another repertoire; give another --out")
+    if recipe.origin != earlier.origin:
+        raise ValueError(f"{folder.path} did not start from {recipe.origin}; give another --out")
     if changes := _changes(earlier, recipe):
         raise ValueError(
             f"{folder.path} holds a run with other settings ({changes}):"

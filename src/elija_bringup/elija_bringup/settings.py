@@ -16,6 +16,9 @@ from elija_core.plugins import load_class
 from elija_core.reward import Attention
 from elija_core.settings import Settings
 
+RAISED = "raised"
+"""The Elija that ships, and the preset that starts from it."""
+
 
 def config_dir() -> Path:
     """The folder of presets and word lists: inside an installed package, or in the checkout."""
@@ -31,7 +34,8 @@ def preset_names() -> list[str]:
 def read_preset(name: str, nodes: Collection[str], within: Sequence[Path] = ()) -> dict[str, Any]:
     """A preset, or a YAML file, laid over the one that it extends.
 
-    Its keys are nodes, and perhaps ``first_words``: how many of the default list to teach.
+    Its keys are nodes, and perhaps ``first_words``, how many of the default list to teach, and
+    ``from``, the Elija to start from.
     """
     path = config_dir() / "presets" / f"{name}.yaml"
     if name not in preset_names():
@@ -47,8 +51,13 @@ def read_preset(name: str, nodes: Collection[str], within: Sequence[Path] = ()) 
             if not str(values).isdecimal() or int(values) < 1:
                 raise ValueError(f"{path}: first_words is {values!r}, and should be 1 or more")
             own[node] = int(values)
+        elif node == "from":
+            if not isinstance(values, str):
+                raise ValueError(f"{path}: from is {values!r}, and should be raised or a folder")
+            own[node] = values if values == RAISED else str((path.parent / values).resolve())
         elif node not in nodes:
-            raise ValueError(f"{path}: {unknown('key', node, [*nodes, 'extends', 'first_words'])}")
+            keys = [*nodes, "extends", "first_words", "from"]
+            raise ValueError(f"{path}: {unknown('key', node, keys)}")
         elif not isinstance(values, dict | None):
             raise ValueError(f"{path}: under '{node}:' there should be indented 'key: value' lines")
     base = read_preset(str(parent), nodes, [*within, path]) if parent else {}

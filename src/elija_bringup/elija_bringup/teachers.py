@@ -33,6 +33,8 @@ class Teacher:
     name = "simulated"
     preset: str | None = None
     """For a new run that names none."""
+    starts_raised = False
+    """Whether such a run starts from the raised Elija instead, if its settings allow."""
 
     def __init__(self, in_process: bool = False) -> None:
         self._run: Callable[[Nodes, NodeSettings, Report], None] = local.learn
@@ -95,6 +97,7 @@ class Person(Teacher):
     """Her body's settings belong to the machine and the room, so no recipe keeps them."""
 
     name = preset = "live"
+    starts_raised = True
 
     def __init__(
         self,

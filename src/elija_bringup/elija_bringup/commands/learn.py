@@ -24,6 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="simulated (the default), live, or a folder of recordings",
     )
     add("--set", action="append", default=[], metavar="NODE.KEY=VALUE", help="change a setting")
+    add("--from", dest="origin", metavar="raised|DIR", help="start from that Elija's sounds")
     add("--repertoire", type=Path, metavar="DIR", help="start from another run's discovery")
     add("--graph", type=Path, metavar="FILE", help="other nodes than config/graph.yaml's")
     add("--bag", type=Path, metavar="BAG", help="record the lesson in this new folder")
@@ -40,6 +41,7 @@ def run(args: argparse.Namespace) -> None:
         seed=args.seed,
         settings=parse_assignments(args.set),
         repertoire=args.repertoire,
+        origin=args.origin,
         graph=args.graph,
         caregiver=args.caregiver,
         in_process=args.in_process,

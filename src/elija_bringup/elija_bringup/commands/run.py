@@ -18,6 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--preset", metavar="P", help=f"for a new folder: {', '.join(preset_names())}, or a file")
     add("--words", type=Path, metavar="FILE", help="words to offer when no object is in view")
     add("--language", metavar="CODE", help="the language of the default word list")
+    add("--from", dest="origin", metavar="raised|DIR", help="start from that Elija's sounds")
     add("--repertoire", type=Path, metavar="DIR", help="start from another run's discovery")
     add("--sound-card", action="store_true", help="start Elija's own audio node too")
     add(
@@ -52,6 +53,7 @@ def run(args: argparse.Namespace) -> None:
         language=args.language,
         settings=merged(pictures, parse_assignments(args.set)),
         repertoire=args.repertoire,
+        origin=args.origin,
         graph=args.graph,
         caregiver=person,
         bag=args.bag,

@@ -24,6 +24,7 @@ ARGUMENTS = {
     "memory": ("elija_memory", "The run's folder, as for `elija learn --out`. It resumes."),
     "namespace": ("elija", "The namespace of every node."),
     "preset": ("", "For a new folder: a preset's name, or its file."),
+    "from": ("", "For a new folder: `raised` or a run's folder, whose sounds to start from."),
     "words": ("", "A word list."),
     "params_file": ("", "A ROS 2 parameter file, laid over the preset."),
     "graph": ("", "A file laid over config/graph.yaml."),
@@ -67,8 +68,8 @@ def plan_launch(setup: str, given: Mapping[str, str], scratch: Path) -> Launch:
     teacher = Teacher() if setup == "simulated" else Person(graph, setup)
     words = read_words(Path(arguments["words"])) if arguments["words"] else None
     overrides = {name: own for name, own in overrides.items() if own}
-    preset = arguments["preset"] or None
-    nodes, recipe = planned(folder, earlier, teacher, words, preset, overrides, None, graph)
+    preset, origin = arguments["preset"] or None, arguments["from"] or None
+    nodes, recipe = planned(folder, earlier, teacher, words, preset, overrides, None, graph, origin)
     if bag := arguments["bag"]:
         nodes["recorder"] = recorder(Path(bag), graph, folder.path)
         only, ros_own["recorder"], ros_own["executive"]["recorded"] = [*only, "recorder"], {}, True

@@ -8,12 +8,12 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from launch import LaunchDescription
 from launch.actions import DeclareLaunchArgument, OpaqueFunction
 from launch_ros.actions import Node
 
 from elija_bringup.graph.commands import program
 from elija_bringup.graph.launch_plan import ARGUMENTS, plan_launch
+from launch import LaunchDescription
 
 
 def describe(setup: str) -> Any:

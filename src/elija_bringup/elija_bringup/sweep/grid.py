@@ -17,13 +17,13 @@ from elija_bringup.files.word_lists import read_words
 from elija_bringup.folders import NodeSettings, Recipe
 from elija_bringup.graph.description import read_graph
 from elija_bringup.recipes import choices, plan
-from elija_bringup.repertoires import inheriting
-from elija_bringup.settings import merged, nested, preset_names, unknown
+from elija_bringup.repertoires import inheriting, sounds_for
+from elija_bringup.settings import RAISED, merged, nested, preset_names, unknown
 from elija_bringup.sweep.caregivers import differing_caregivers
 
 MAX_RUNS = 10_000
 
-_OPTIONS = ("preset", "words", "language", "voice", "graph", "repertoire")
+_OPTIONS = ("preset", "words", "language", "voice", "graph", "repertoire", "from")
 _DESIGN: dict[str, Any] = {"seeds": 3, "caregivers": None, "judge": False, "vary": {}}
 
 Options = dict[str, Any]
@@ -40,7 +40,12 @@ class Run:
     @property
     def name(self) -> str:
         """Its folder's name. It follows from the recipe, so an edited sweep never mixes runs."""
-        content = json.dumps(self.recipe.model_dump(exclude={"preset"}))
+        recipe = self.recipe.model_dump(exclude={"preset"})
+        # What is newer than format 1 counts only when it is used, so older sweeps keep their runs.
+        for holder, key in (recipe, "origin"), (recipe["settings"]["caregiver"], "lifelike"):
+            if not holder.get(key):
+                holder.pop(key, None)
+        content = json.dumps(recipe)
         return f"seed{self.seed}-{hashlib.sha256(content.encode()).hexdigest()[:12]}"
 
 
@@ -154,12 +159,17 @@ def _runs(
         for factor, label in condition.items():
             options = merged(options, _nested(factors[factor][label]))
         preset, words, graph_file = (_name(options, key) for key in ("preset", "words", "graph"))
-        repertoire = _name(options, "repertoire")
+        repertoire, origin = _name(options, "repertoire"), _name(options, "from")
+        if origin and origin != RAISED:
+            origin = str((folder / origin).resolve())
         if preset and preset not in preset_names() and Path(preset).suffix:
             preset = str(folder / preset)
         nodes = graph(folder / graph_file if graph_file else None)
         settings = _settings(options, list(nodes))
-        first = plan(nodes, preset, settings, word_list(folder / words) if words else None, None)
+        entries = word_list(folder / words) if words else None
+        first = plan(nodes, preset, settings, entries, None, origin)
+        if first.origin:
+            sounds_for(first)
         if repertoire:
             first = inheriting(first, folder / repertoire)
         if "threads" in first.settings["synth"]:

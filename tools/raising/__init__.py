@@ -1,0 +1,1 @@
+"""Bringing up the Elija that ships. docs/raised.md describes the steps."""

@@ -1,0 +1,161 @@
+"""From the corpus to acoustic models: one for Elija's own front end, one for the borrowed ear."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+import torch
+from scipy.linalg import eigh
+from tqdm import tqdm
+
+from elija_core.acoustics import NUCLEUS, STATES, AcousticModel, Position
+from elija_core.sound import Floats
+from elija_perception.borrowed import Wav2Vec2
+from elija_perception.units.network import features
+from elija_perception.units.speakers import speech_in, summary
+from tools.raising.corpus import Corpus, Example
+from tools.raising.network import Network, Shape
+from tools.raising.rooms import Channel, Room
+
+_OWN = Shape(first=range(-3, 5), width=192, dilations=(1, 1, 2, 2, 3, 1, 2, 1))
+_BORROWED = Shape(first=(0,), width=128, dilations=(1, 2))
+_BATCH = 32
+_LEARNING_RATE, _WEIGHT_DECAY, _DROPOUT = 2.5e-3, 0.08, 0.1
+_REALIGNED_AT = (0.12, 0.3, 0.55)
+"""Shares of the training."""
+_NEURAL_SHARE = {"kokoro": 5.0, "en_": 1.6}
+"""How much more often an answer is drawn, by how its caregiver's name starts."""
+_ANSWERS_OF_EVIDENCE = 20.0
+_BORROWED_ANSWERS = 3600
+_VOICE_AXES, _SITTINGS, _UTTERANCES = 16, 4, 10
+
+
+def own_model(corpus: Corpus, steps: int) -> AcousticModel:
+    rng = np.random.default_rng(0)
+    corpus.flat_start()
+    shares = _shares(corpus)
+
+    def batch() -> list[Example]:
+        return [corpus.example(at, rng) for at in rng.choice(len(shares), _BATCH, p=shares)]
+
+    network = _untrained(_OWN, corpus, [each for _ in range(20) for each in batch()])
+    for step in _training(network, batch, steps):
+        if step in [round(share * steps) for share in _REALIGNED_AT]:
+            corpus.realign(_model(network, corpus, "default"), network.exported()[1])
+    model = _model(network, corpus, "default")
+    corpus.realign(model, network.exported()[1])
+    return _with_voices(model, _sittings(corpus, rng))
+
+
+def borrowed_model(corpus: Corpus, steps: int) -> AcousticModel:
+    """The corpus has been aligned by Elija's own model."""
+    rng, shares = np.random.default_rng(0), _shares(corpus)
+    chosen = rng.choice(len(shares), min(_BORROWED_ANSWERS, len(shares)), False, shares)
+    hear = Wav2Vec2().fine
+    examples = [corpus.example_through(at, hear, rng) for at in tqdm(chosen, "borrowed ear")]
+    network = _untrained(_BORROWED, corpus, examples[:600])
+
+    def batch() -> list[Example]:
+        return [examples[at] for at in rng.integers(len(examples), size=_BATCH)]
+
+    for _ in _training(network, batch, steps):
+        pass
+    by_name: dict[str, list[Floats]] = {}
+    for at, (observations, _) in zip(chosen, examples, strict=True):
+        by_name.setdefault(corpus.replies[at].caregiver, []).append(observations)
+    sittings = [each[:_UTTERANCES] for name, each in by_name.items() if name and len(each) > 1]
+    return _with_voices(_model(network, corpus, "wav2vec2"), sittings)
+
+
+def _shares(corpus: Corpus) -> Floats:
+    names = (reply.caregiver for reply in corpus.replies)
+    weights = [
+        next((w for start, w in _NEURAL_SHARE.items() if name.startswith(start)), 1)
+        for name in names
+    ]
+    return np.asarray(np.divide(weights, sum(weights)))
+
+
+def _untrained(shape: Shape, corpus: Corpus, sample: Sequence[Example]) -> Network:
+    torch.manual_seed(0)
+    observations = np.concatenate([each for each, _ in sample])
+    usual = observations.mean(axis=0)
+    return Network(shape, usual, (observations - usual).std(), 1 + STATES * len(corpus.shapes))
+
+
+def _training(network: Network, batch: Callable[[], list[Example]], steps: int) -> Iterator[int]:
+    """Gives each step's number once it is taken."""
+    groups = [
+        {"params": network.layers.parameters(), "weight_decay": _WEIGHT_DECAY},
+        {"params": [network.means], "weight_decay": 0},
+    ]
+    optimiser = torch.optim.AdamW(groups, _LEARNING_RATE, (0.9, 0.98), fused=True)
+    schedule = torch.optim.lr_scheduler.LambdaLR(
+        optimiser, lambda step: min((step + 1) / 150, 1, 1.6 * (1 - step / steps))
+    )
+    counts, mean_loss = np.full(len(network.means), 100.0), 0.0
+    for step in (bar := tqdm(range(steps), "training")):
+        examples = batch()
+        states = np.concatenate([each for _, each in examples])
+        counts = 0.999 * counts + np.bincount(states, minlength=len(counts))
+        log_priors = torch.from_numpy(np.log(counts / counts.sum(), dtype=np.float32))
+        loss = network.loss(examples, log_priors, _DROPOUT)
+        optimiser.zero_grad()
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
+        optimiser.step()
+        schedule.step()
+        mean_loss += (loss.item() - mean_loss) / min(step + 1, 100)
+        bar.set_postfix(loss=mean_loss, refresh=False)
+        yield step
+
+
+def _model(network: Network, corpus: Corpus, front_end: str) -> AcousticModel:
+    """The network hears a unit's context, so its HMM is the same in every position."""
+    layers, means = network.exported()
+    hmms = [
+        (unit, position, 1 + STATES * rank)
+        for rank, (unit, shape) in enumerate(corpus.shapes.items())
+        for position in Position
+        if (position >= Position.FIRST_NUCLEUS) == (shape == NUCLEUS)
+    ]
+    units, positions, firsts = np.array(hmms, np.int32).T
+    states = (firsts[:, None] + np.arange(STATES)).ravel()
+    evidence = np.full(len(units), _ANSWERS_OF_EVIDENCE / 2, np.float32)
+    return AcousticModel(
+        front_end, layers, means[0], units, positions, means[states], evidence, evidence
+    )
+
+
+def _sittings(corpus: Corpus, rng: np.random.Generator) -> list[list[Floats]]:
+    """Some single words of each caregiver, in each of a few rooms."""
+    single: dict[str, list[int]] = {}
+    for at, reply in enumerate(corpus.replies):
+        if reply.caregiver and len(reply.babbles) == 1:
+            single.setdefault(reply.caregiver, []).append(at)
+    return [
+        [corpus.example_in(at, room, channel, rng)[0] for at in rng.permutation(own)[:_UTTERANCES]]
+        for own in single.values()
+        for room, channel in ((Room.any(rng), Channel.any(rng)) for _ in range(_SITTINGS))
+    ]
+
+
+def _with_voices(model: AcousticModel, sittings: Sequence[Sequence[Floats]]) -> AcousticModel:
+    """The mean observation, and an LDA whose classes are sittings: one voice in one room."""
+    heard = [[(x, features(model.layers, x)) for x in sitting] for sitting in sittings]
+    usual = np.mean([speech_in(z, model.silence) @ x for each in heard for x, z in each], axis=0)
+    rows = [np.array([summary(x, z, model.silence) for x, z in each]) for each in heard]
+    centres = np.array([each.mean(axis=0) for each in rows])
+    within = np.cov(np.concatenate([each - each.mean(axis=0) for each in rows]).T)
+    within += 0.05 * np.diag(within.diagonal())
+    variances, axes = eigh(np.cov(centres.T), within)
+    axes, variances = axes[:, -_VOICE_AXES:], variances[-_VOICE_AXES:]
+    voiceprints = np.vstack([axes, -centres.mean(axis=0) @ axes])
+    return replace(
+        model,
+        usual=usual,
+        voiceprints=voiceprints.astype(np.float32),
+        voice_variances=variances.astype(np.float32),
+    )
