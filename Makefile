@@ -1,6 +1,7 @@
 # Each target does all its own set-up. System packages are installed with apt, as root or by sudo.
 PYTHON ?= python3
-VENV ?= .venv
+ROS = kilted
+VENV ?= .venv$(if $(filter jazzy,$(ROS)),-jazzy)
 PIP := $(VENV)/bin/pip install --quiet
 
 DEMO_PACKAGES := build-essential cmake ninja-build python3-dev python3-venv espeak-ng
@@ -10,8 +11,19 @@ TEST_PACKAGES := chromium fonts-dejavu-core iproute2 libasound2-plugins pulseaud
 TEST_PACKAGES += $(if $(filter x86_64,$(shell uname -m)),g++-aarch64-linux-gnu qemu-user)
 TORCH := torch==2.13.0
 
+ifeq ($(ROS),kilted)
+PROJECT := .
+EXTRAS := $(TORCH) 'elija[dev]'
+else ifeq ($(ROS),jazzy)
+PROJECT := $(VENV)/project
+EXTRAS := hypothesis pytest
+TESTS := src/elija_ros src/elija_bringup/test/test_graph_*.py
+else
+$(error ROS is '$(ROS)'; expected kilted or jazzy)
+endif
+
 # What the build compiles. Python files are used where they lie.
-COMPILED := pyproject.toml $(shell find wheel src/elija_msgs src/*/cpp src/*/cmake src/*/include -type f)
+COMPILED := $(shell find wheel src/elija_msgs src/*/cpp src/*/cmake src/*/include -type f)
 
 define install_packages
 @missing=$$(for package in $(1); do \
@@ -29,7 +41,8 @@ endef
 help:
 	@echo "make demo    learn a few words, and say where the report is"
 	@echo "make setup   install $(VENV)/bin/elija with every extra"
-	@echo "make test    run the tests"
+	@echo "make setup ROS=jazzy  install .venv-jazzy/bin/elija on ROS 2 Jazzy, with no extra"
+	@echo "make test    run the tests, and then the graph's on Jazzy"
 	@echo "make sanitize  test the C++ under ASan and UBSan"
 	@echo "make installs  try each way of installing, in fresh venvs"
 	@echo "make lint    run ruff, mypy and import-linter"
@@ -41,7 +54,10 @@ demo: $(VENV)/.built
 	  $$($(VENV)/bin/python -c 'import rclpy' 2>/dev/null || echo --in-process)
 
 test: $(VENV)/.dev | test-packages
-	$(VENV)/bin/pytest
+	$(VENV)/bin/pytest $(TESTS)
+ifeq ($(ROS) $(shell uname -sm),kilted Linux x86_64)
+	$(MAKE) test ROS=jazzy VENV=$(VENV)-jazzy
+endif
 
 installs: | demo-packages
 	PYTHON=$(PYTHON) wheel/try_installs.sh
@@ -80,13 +96,19 @@ live-packages:
 test-packages:
 	$(call install_packages,$(TEST_PACKAGES))
 
-$(VENV)/.built: $(COMPILED) | demo-packages
+# The same sources under Jazzy's pins, so that pip holds the build and the venv to one release.
+$(VENV)/project/pyproject.toml: pyproject.toml wheel/jazzy.sed
+	@mkdir -p $(@D) && cp README.md LICENSE $(@D)
+	@for folder in config launch src wheel; do ln -sfn "$(CURDIR)/$$folder" $(@D)/$$folder; done
+	@sed -f wheel/jazzy.sed $< >$@
+
+$(VENV)/.built: $(PROJECT)/pyproject.toml $(COMPILED) | demo-packages
 	@echo "Building Elija in $(VENV). This takes a few minutes." >&2
 	@$(PYTHON) -m venv $(VENV)
-	$(PIP) --editable .
+	$(PIP) --editable $(PROJECT)
 	@touch $@
 
 # Elija is installed by now, so pip adds only what the extra needs.
 $(VENV)/.dev: $(VENV)/.built | live-packages
-	$(PIP) $(TORCH) 'elija[dev]'
+	$(PIP) $(EXTRAS)
 	@touch $@
