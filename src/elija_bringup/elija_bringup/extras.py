@@ -3,7 +3,6 @@
 from importlib.util import find_spec
 
 _LIBRARIES = {
-    "bench": ("psutil",),
     "judge": ("torch", "transformers"),
     "plot": ("matplotlib",),
     "sweep": ("distributed", "matplotlib"),

@@ -8,6 +8,7 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
+import psutil
 import pytest
 
 pytest.importorskip("rclpy")
@@ -18,6 +19,37 @@ from elija_bringup.folders import Folder
 from elija_bringup.graph import commands
 from elija_bringup.graph.launch_plan import plan_launch
 from elija_evaluation.contracts.peers import same
+from elija_ros.network import OPT_IN, RANGE
+
+HERE = Path(__file__).parent
+MICROPHONE = HERE / "open_microphone.py"
+SUBNET = os.environ | {RANGE: "SUBNET", "ROS_DOMAIN_ID": "0"}
+OPEN_PROFILE = """<dds xmlns="http://www.eprosima.com"><profiles>
+<participant profile_name="robot" is_default_profile="true"><rtps/></participant>
+</profiles></dds>"""
+USE_ROS_FIRST = f"""
+import rclpy
+from elija_ros.network import setting
+with setting({{{RANGE!r}: "OFF"}}):
+    rclpy.init(); rclpy.create_node("earlier").destroy_node(); rclpy.shutdown()
+"""
+"""After this, Fast DDS reads no profile."""
+BUSY_NOTEBOOK = """
+import socket, rclpy
+from elija_bringup.graph.supervisor import Graph
+
+kernel, kept, init = socket.create_server(("0.0.0.0", 8888)), [], rclpy.init
+
+def init_while_others_work(**options):
+    kept.append(socket.create_server(("0.0.0.0", 0)))
+    socket.create_connection(("10.77.0.1", 8888)).detach()  # As native code would hold it.
+    init(**options)
+
+socket.create_server(("0.0.0.0", 0)).detach()
+rclpy.init = init_while_others_work
+with Graph({}, {}):
+    assert kept
+"""
 
 
 @pytest.fixture
@@ -41,37 +73,98 @@ def hosts():
             subprocess.run(["ip", "netns", "delete", name], capture_output=True)
 
 
-def test_another_host_reaches_a_node_only_if_that_was_asked_for(hosts, tmp_path):
-    def node(namespace, network):
-        line = [
-            sys.executable,
-            "-m",
-            "elija_memory.node",
-            "--ros-args",
-            "-r",
-            f"__ns:=/{namespace}",
-        ]
-        line += ["-p", f"path:={tmp_path / namespace}"]
-        return subprocess.Popen([*hosts[0], *line], env=environment | {"ELIJA_NETWORK": network})
+def test_another_host_hears_the_microphone_only_if_that_was_asked_for(hosts, tmp_path):
+    (robot := tmp_path / "robot").mkdir()
+    (profile := robot / "DEFAULT_FASTDDS_PROFILES.xml").write_text(OPEN_PROFILE)
+    (variables := tmp_path / "variables.json").write_text('{"ROS_DISCOVERY_SERVER": "10.77.0.2"}')
+    private = {
+        "plain": {},
+        "robot": {},  # Its working folder holds the profile.
+        "localhost": {RANGE: "LOCALHOST"},
+        "localhost_only": {"ROS_LOCALHOST_ONLY": "1"},
+        "profile": {f"{each}_DEFAULT_PROFILES_FILE": profile for each in ("FASTDDS", "FASTRTPS")},
+        "easy": {"ROS2_EASY_MODE": "10.77.0.2"},
+        "file": {"FASTDDS_ENVIRONMENT_FILE": variables},
+        "peers": {"ROS_STATIC_PEERS": "10.77.0.2", "ROS_DISCOVERY_SERVER": "10.77.0.2"},
+        "tcp": {"FASTDDS_BUILTIN_TRANSPORTS": "LARGE_DATA"},
+    }
+    allowed = {"public": {OPT_IN: "1"}, "allowed_but_localhost": {OPT_IN: "1", RANGE: "LOCALHOST"}}
 
-    environment = os.environ | {"ROS_AUTOMATIC_DISCOVERY_RANGE": "SUBNET", "ROS_DOMAIN_ID": "0"}
-    nodes = [node("private", ""), node("public", "1")]
-    try:
-        visitor = [*hosts[1], sys.executable, Path(__file__).with_name("visit_memory.py")]
-        seen = subprocess.check_output(visitor, env=environment, text=True, timeout=120)
-        assert (tmp_path / "private").exists() and nodes[0].poll() is None
-    finally:
-        for each in nodes:
-            each.terminate()
-            each.wait()
-    assert seen.split() == ["/public", "True"]
+    def heard(host, awaited, **variables):
+        names = [name + "!" * (name in awaited) for name in private | allowed]
+        line = [*host, sys.executable, HERE / "hear_microphones.py", *names]
+        return subprocess.check_output(line, env=SUBNET | variables, text=True, timeout=300).split()
+
+    with ExitStack() as stack:
+        errors, nodes = stack.enter_context((tmp_path / "errors").open("a")), {}
+        for name, own in (private | allowed).items():
+            nodes[name] = psutil.Popen(
+                [*hosts[0], sys.executable, MICROPHONE, "--ros-args", "-r", f"__ns:=/{name}"],
+                env=SUBNET | own,
+                cwd=robot if name == "robot" else tmp_path,
+                stdout=subprocess.PIPE,
+                stderr=errors,
+            )
+            stack.callback(stack.enter_context(nodes[name]).terminate)
+        for name, node in nodes.items():
+            assert node.stdout.readline() == b"open\n", (name, Path(errors.name).read_text())
+        assert heard(hosts[1], ["public"]) == ["public"]
+        assert set(heard(hosts[0], private)) >= private.keys()
+        sockets = subprocess.check_output([*hosts[0], "ss", "-Hantup"], text=True).splitlines()
+        for name in private:
+            own = [line.split()[4] for line in sockets if f"pid={nodes[name].pid}," in line]
+            assert {address.rpartition(":")[0] for address in own} == {"127.0.0.1"}, name
+    assert not Path(errors.name).read_text(), "Fast DDS takes every profile without complaint"
+
+
+def python(host, program, folder):
+    line = [*host, sys.executable, "-c", program]
+    return subprocess.run(line, env=SUBNET, cwd=folder, capture_output=True, text=True, timeout=300)
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        f"import runpy; runpy.run_path({str(MICROPHONE)!r})",
+        "from elija_bringup.cli import main; exit(main(['record', 'bag']))",
+        "from elija_bringup.graph.launch_plan import Path, plan_launch\n"
+        "try: plan_launch('robot', {}, Path())\n"
+        "except ValueError as error: exit(str(error))",
+    ],
+    ids=["node", "command", "launch"],
+)
+def test_nothing_starts_or_is_sent_if_the_settings_have_no_effect(hosts, tmp_path, start):
+    done = python(hosts[0], f"{USE_ROS_FIRST}\n{start}", tmp_path)
+    assert (done.returncode, done.stdout) == (1, ""), done.stderr
+    [line] = done.stderr.splitlines()
+    assert "listens on" in line and "has not used ROS 2" in line and "--network" in line
+    counts = subprocess.check_output([*hosts[0], "nstat", "-asz", "UdpOutDatagrams"], text=True)
+    assert counts.split()[1:3] == ["UdpOutDatagrams", "0"]
+
+
+@pytest.mark.parametrize(
+    ("name", "first", "fault"),
+    [("rmw_cyclonedds_cpp", USE_ROS_FIRST, "listens on"), ("rmw_zenoh_cpp", "", "sends every")],
+    ids=["cyclone", "zenoh"],
+)
+def test_another_middleware_is_refused_with_the_way_out(hosts, tmp_path, name, first, fault):
+    """Neither has a wheel, so Fast DDS goes by their names."""
+    pose = f"import rclpy.utilities as u; u.get_rmw_implementation_identifier = lambda: {name!r}"
+    done = python(hosts[0], f"{first}\n{pose}\nexec(open({str(MICROPHONE)!r}).read())", tmp_path)
+    [line] = done.stderr.splitlines()
+    assert line.startswith(f"{name} {fault}") and "RMW_IMPLEMENTATION=rmw_fastrtps_cpp" in line
+    assert (done.returncode, done.stdout) == (1, "")
+
+
+def test_the_callers_own_sockets_are_not_taken_for_the_middlewares(hosts, tmp_path):
+    done = python(hosts[0], BUSY_NOTEBOOK, tmp_path)
+    assert done.returncode == 0, done.stderr
 
 
 def test_a_lesson_spread_over_two_hosts_learns_as_in_process(hosts, learnt, tiny, tmp_path):
     """The nodes start as under `ros2 launch`, with the caregiver and the memory far away."""
     (words := tmp_path / "words.txt").write_text("\n".join(Folder(learnt).read_recipe().words))
     shares = "synth,perception,reward,executive", "caregiver,memory"
-    environment = os.environ | {"ROS_AUTOMATIC_DISCOVERY_RANGE": "SUBNET", "ROS_DOMAIN_ID": "0"}
     log, processes = tmp_path / "log", []
     with ExitStack() as stack:
         output = stack.enter_context(log.open("a"))
@@ -83,7 +176,7 @@ def test_a_lesson_spread_over_two_hosts_learns_as_in_process(hosts, learnt, tiny
                 file = plan.parameter_files[name]
                 line = [*host, *commands.program(name, node)]
                 line += commands.ros_arguments(name, node, plan.namespace, file)
-                process = subprocess.Popen(line, env=environment | plan.environment, stderr=output)
+                process = subprocess.Popen(line, env=SUBNET | plan.environment, stderr=output)
                 processes.append(stack.enter_context(process))
                 stack.callback(process.terminate)
         deadline = time.monotonic() + 600

@@ -16,14 +16,14 @@ ROOT = Path(__file__).parents[3]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())
 PACKAGES = sorted(manifest.parent.name for manifest in ROOT.glob("src/*/package.xml"))
 ROS = r"\w+_msgs|rclpy|rcl_interfaces|launch|launch_ros"
-IN_ROSDEP = "jinja2|numpy|pydantic|scipy|sklearn|soundfile|tqdm|yaml"
+IN_ROSDEP = "jinja2|numpy|psutil|pydantic|scipy|sklearn|soundfile|tqdm|yaml"
 
 BARE = f"""
 import importlib, re, sys
 
 class Absent:
     def find_spec(name, *_):
-        if re.fullmatch(r"{ROS}|distributed|matplotlib|PIL|psutil|sounddevice|torch", name):
+        if re.fullmatch(r"{ROS}|distributed|matplotlib|PIL|sounddevice|torch", name):
             raise ModuleNotFoundError(f"No module named {{name!r}}", name=name)
 
 sys.meta_path.insert(0, Absent)

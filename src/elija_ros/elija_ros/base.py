@@ -14,13 +14,13 @@ from contextlib import ExitStack, closing, contextmanager
 from typing import Any, NoReturn
 
 import rclpy
+from rclpy.context import Context
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
-from rclpy.signals import SignalHandlerOptions
 from threadpoolctl import threadpool_limits
 
 from elija_core.plugins import load_class
-from elija_ros import parameters
+from elija_ros import confinement, parameters
 from elija_ros.health import Health
 from elija_ros.loop import Loop
 from elija_ros.network import ros_environment
@@ -40,9 +40,17 @@ class ElijaNode(Node):
     Those given to rclpy's own ``create_`` methods run in a second thread.
     """
 
-    def __init__(self, name: str, *, essential: bool = True, **options: Any) -> None:
-        """Unless ``essential``, the node may restart in the middle of a turn."""
-        super().__init__(name, automatically_declare_parameters_from_overrides=True, **options)
+    def __init__(
+        self, name: str, *, essential: bool = True, context: Context | None = None, **options: Any
+    ) -> None:
+        """Unless ``essential``, the node may restart in the middle of a turn.
+
+        The node starts ROS 2 itself: in the default context with the command line's arguments, or
+        else in a new ``context`` with none.
+        """
+        with confinement.starting(context or rclpy.get_default_context(), [] if context else None):
+            options["automatically_declare_parameters_from_overrides"] = True
+            super().__init__(name, context=context, **options)
         self.resources = ExitStack()
         """What is entered here is closed when the node stops."""
         claim = sole_holder(self.context.get_domain_id(), self.get_fully_qualified_name())
@@ -167,7 +175,6 @@ def run(make_node: Callable[[], ElijaNode]) -> NoReturn:
     status = 0
     try:
         _stop_on_signals(nodes)
-        rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
         nodes.append(node := make_node())
         gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         # As in process: a sum's last bit must not depend on the number of cores.

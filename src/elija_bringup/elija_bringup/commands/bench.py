@@ -5,7 +5,6 @@ import json
 import sys
 
 from elija_bringup import benchmarks as route_benchmarks
-from elija_bringup.extras import require
 from elija_evaluation import bench, benchmarks
 
 
@@ -37,7 +36,6 @@ def run(args: argparse.Namespace) -> None:
 
 def _grow(args: argparse.Namespace) -> None:
     """Rows are printed as they come, with tabs between their columns."""
-    require("bench")
     rows: list[dict[str, object]] = []
 
     def show(row: dict[str, object]) -> None:

@@ -18,7 +18,7 @@ from elija_bringup.learning import begun, planned
 from elija_bringup.recipes import node_settings
 from elija_bringup.settings import merged, unknown
 from elija_bringup.teachers import Person, Teacher
-from elija_ros.network import ros_environment
+from elija_ros.network import ros_environment, setting
 
 ARGUMENTS = {
     "memory": ("elija_memory", "The run's folder, as for `elija learn --out`. It resumes."),
@@ -63,6 +63,8 @@ def plan_launch(setup: str, given: Mapping[str, str], scratch: Path) -> Launch:
     ros_own = {name: _take_ros_own(own) for name, own in overrides.items()}
     ros_own["executive"].setdefault("autostart", autostart)
 
+    environment = ros_environment(network)
+    _check_middleware(environment | {"ROS_LOG_DIR": str(scratch)})
     folder = Folder(Path(arguments["memory"]).expanduser())
     earlier = folder.earlier_recipe()
     teacher = Teacher() if setup == "simulated" else Person(graph, setup)
@@ -93,9 +95,17 @@ def plan_launch(setup: str, given: Mapping[str, str], scratch: Path) -> Launch:
             for name in only
         },
         namespace=namespace,
-        environment=commands.ENVIRONMENT | ros_environment(network),
+        environment=commands.ENVIRONMENT | environment,
         respawn=respawn,
     )
+
+
+def _check_middleware(environment: Mapping[str, str]) -> None:
+    """Refuse here, once: launch would respawn our nodes, and start other packages' unchecked."""
+    from elija_ros.confinement import rehearse  # `ARGUMENTS` is read where there is no ROS 2.
+
+    with setting(environment):
+        rehearse()
 
 
 def _graph_file(arguments: Mapping[str, str], scratch: Path) -> Path | None:

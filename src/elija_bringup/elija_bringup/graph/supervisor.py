@@ -7,13 +7,11 @@ import secrets
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack
 from pathlib import Path
 
-import rclpy
 from rclpy.context import Context
-from rclpy.signals import SignalHandlerOptions
 
 from elija_bringup.folders import NodeSettings
 from elija_bringup.graph import commands
@@ -23,7 +21,7 @@ from elija_bringup.graph.processes import Child, stop_all
 from elija_core.lesson import State
 from elija_ros.base import ElijaNode
 from elija_ros.lessons import LessonClient
-from elija_ros.network import ros_environment
+from elija_ros.network import ros_environment, setting
 
 READY_WITHIN_S = 300.0
 """Long enough for a node to download its model."""
@@ -123,9 +121,8 @@ class Graph(ExitStack):
         """What a process needs in order to join the graph."""
         self.environment["RCUTILS_CONSOLE_OUTPUT_FORMAT"] = "{message}"
         context = Context()
-        with _setting(ros):
-            rclpy.init(args=[], context=context, signal_handler_options=SignalHandlerOptions.NO)
-            self.callback(context.try_shutdown)
+        self.callback(context.try_shutdown)
+        with setting(ros):
             name = f"supervisor_{secrets.token_hex(4)}"
             self.node = ElijaNode(name, essential=False, context=context, namespace=self.namespace)
         self.lessons = LessonClient(self.node)
@@ -148,18 +145,3 @@ class Graph(ExitStack):
 def _import_path() -> dict[str, str]:
     """A core that this process can import, say from a notebook's folder, its node can too."""
     return {"PYTHONPATH": os.pathsep.join(str(Path(each).resolve()) for each in sys.path)}
-
-
-@contextmanager
-def _setting(variables: Mapping[str, str]) -> Iterator[None]:
-    """ROS 2 reads its variables from the environment, which is the caller's to keep."""
-    before = {name: os.environ.get(name) for name in variables}
-    os.environ.update(variables)
-    try:
-        yield
-    finally:
-        for name, value in before.items():
-            if value is None:
-                del os.environ[name]
-            else:
-                os.environ[name] = value
