@@ -1,12 +1,12 @@
-# A course that a person can sit through: first words in about 20 minutes.
+# From birth, in a course that a person can sit through. She can say back two syllables.
 extends: discovery
 executive:
   course:
     sounds:
       stage: explore
       rounds: 4
-      babbles: 74
-      forms: [CVCVCVC, CVCVCV]
+      babbles: 90
+      forms: [CVCVC, CVCV]
       nuclei: [35, 16]
       margins: [75, 32]
       wander: 0

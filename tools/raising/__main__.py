@@ -22,14 +22,16 @@ from elija_bringup.recipes import plan
 from elija_bringup.settings import RAISED
 from elija_core.acoustics import AcousticModel
 from elija_core.memory import Action, Change, Note, Unit
+from elija_executive.units.priors import effort
 from elija_memory.core import MemorySettings, SqliteMemory
 from tools.raising.babbling import babbled, replies, shares, units_to_try
-from tools.raising.caregivers import everyone
+from tools.raising.caregivers import everyone, first_caregiver
 from tools.raising.corpus import Corpus
-from tools.raising.training import borrowed_model, own_model
+from tools.raising.relabelling import relabelled
+from tools.raising.training import borrowed_model, first_model, own_model
 
 _SEED = 1
-_STEPS, _BORROWED_STEPS = 9000, 1500
+_FIRST_STEPS, _STEPS, _BORROWED_STEPS = 3000, 6000, 1500
 
 
 def main() -> None:
@@ -54,11 +56,17 @@ def main() -> None:
     caregivers = list(everyone(args.voices))
     with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
         heard = babbled(units, space, answers, pool)
+        first = first_caregiver(len(heard))
+        hers = replies(first, next(shares(heard, [first])), answers)
         each = pool.map(replies, caregivers, shares(heard, caregivers), repeat(answers))
         everything = list(chain.from_iterable(tqdm(each, "caregivers", len(caregivers))))
-    corpus = Corpus(everything, {unit.id: unit.shape for unit in units})
+    babbles, shapes = [row for row, _ in heard], {unit.id: unit.shape for unit in units}
+    efforts = {unit.id: effort(unit, space) for unit in units}
+    corpus = Corpus(hers, babbles, shapes)
+    rows = relabelled(first_model(corpus, _FIRST_STEPS), corpus, babbles, efforts)
+    corpus = Corpus(everything, rows, shapes)
     models = [own_model(corpus, args.steps), borrowed_model(corpus, _BORROWED_STEPS)]
-    write(Folder(args.out), units, models, space.identity)
+    write(Folder(args.out), [u for u in units if u.id in corpus.shapes], models, space.identity)
 
 
 def write(

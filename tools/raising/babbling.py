@@ -37,15 +37,17 @@ _BATCH = 1000
 
 Heard = list[tuple[tuple[int, ...], Word]]
 """The units of each babble that will be answered, and what a caregiver heard in it."""
+Run = list[tuple[int, Word]]
+"""Babbles that are made in a row, as their places in that list, and what was heard in each."""
 
 
 @dataclass(frozen=True)
 class Reply:
-    """All that Elija gets: who spoke, her sound, and the babbles that it had just made."""
+    """All that Elija gets: who spoke, her sound, and which of its babbles it had just made."""
 
     caregiver: str
     sound: Sound
-    babbles: Sequence[tuple[int, ...]]
+    babbles: Sequence[int]
 
 
 def units_to_try(record: Change, space: MotorSpace) -> list[Action]:
@@ -86,13 +88,13 @@ def babbled(units: Sequence[Action], space: MotorSpace, folder: Path, pool: Exec
     return list(pickle.loads(path.read_bytes()))
 
 
-def shares(heard: Heard, caregivers: Iterable[Caregiver]) -> Iterator[list[Heard]]:
+def shares(heard: Heard, caregivers: Iterable[Caregiver]) -> Iterator[list[Run]]:
     """For each caregiver, the runs of babbles that she answers."""
-    source = cycle(heard)
+    source = cycle(enumerate(word for _, word in heard))
     return ([list(islice(source, length)) for length in each.runs] for each in caregivers)
 
 
-def replies(caregiver: Caregiver, runs: Sequence[Heard], folder: Path) -> list[Reply]:
+def replies(caregiver: Caregiver, runs: Sequence[Run], folder: Path) -> list[Reply]:
     """Made once, and kept in the folder."""
     path = folder / f"{caregiver.name}.pickle"
     if not path.exists():
@@ -100,7 +102,7 @@ def replies(caregiver: Caregiver, runs: Sequence[Heard], folder: Path) -> list[R
         sounds = caregiver.answers([[word for _, word in run] for run in runs], rng)
         name = caregiver.name if caregiver.one_voice else ""
         found = [
-            Reply(name, resample(sound, MICROPHONE_RATE_HZ), [units for units, _ in run])
+            Reply(name, resample(sound, MICROPHONE_RATE_HZ), [at for at, _ in run])
             for sound, run in zip(sounds, runs, strict=True)
             if sound
         ]

@@ -9,9 +9,11 @@ from pathlib import Path
 
 import numpy as np
 
+from elija_caregiver.core import CaregiverSettings
+from elija_caregiver.espeak import Manner
 from elija_caregiver.kokoro import Kokoro, styles_of
 from elija_caregiver.languages import ENGLISH
-from elija_caregiver.mouth import trimmed
+from elija_caregiver.mouth import Mouth, trimmed
 from elija_caregiver.phones import Word
 from elija_caregiver.piper import Piper
 from elija_caregiver.training.voices import MAN, Order, Voice, rule_voices, timed_voices
@@ -32,7 +34,7 @@ _FOREIGN = (
 """These only lend their timbre. Kokoro's other voices are left unheard, for testing."""
 _TIMBRE = slice(0, 128)
 """The half of a style that Kokoro's decoder reads. The other sets the prosody."""
-_KOKOROS = 114
+_KOKOROS = 76
 _WORDS_OF_PIPER = {"en_US-ljspeech-medium": 1200, "en_US-john-medium": 1200, "en_GB-cori-high": 400}
 _WORDS_OF_OTHERS = {"rules": 2400, "espeak-men": 400, "espeak-women": 400}
 _WORDS_OF_ANY_OTHER = 800
@@ -54,6 +56,11 @@ class Caregiver:
         return [sound and trimmed(sound, _QUIETEST) for sound in self.speak(phrases, rng)]
 
 
+def first_caregiver(babbles: int) -> Caregiver:
+    """She of the first lesson, who says each sound much the same every time."""
+    return Caregiver("first", [1] * babbles, _first)
+
+
 def everyone(kokoro_voices: Path | None) -> Iterator[Caregiver]:
     """Kokoro's voices come from that folder, or else from the hub."""
     for voice in (*timed_voices(), *rule_voices()):
@@ -69,13 +76,18 @@ def everyone(kokoro_voices: Path | None) -> Iterator[Caregiver]:
         yield Caregiver(f"kokoro-{number}", runs, partial(_kokoro, number, kokoro_voices))
 
 
+def _first(phrases: Phrases, rng: np.random.Generator) -> Iterator[Sound]:
+    mouth = Mouth(ENGLISH, CaregiverSettings().voice)
+    return (mouth.say(word, Manner(150, 50, 50), rng) for (word,) in phrases)
+
+
 def _by_order(voice: Voice, phrases: Phrases, rng: np.random.Generator) -> Iterator[Sound | None]:
     lowest_hz, highest_hz = (85, 160) if voice.formants == MAN else (95, 300)
     orders = [
         Order(word, lowest_hz * (highest_hz / lowest_hz) ** rng.random(), rng.uniform(0.9, 1.4))
         for (word,) in phrases
     ]
-    return (take and take.sound for take in voice.speak(orders, rng))
+    return (take.sound if take else None for take in voice.speak(orders, rng))
 
 
 def _piper(name: str, phrases: Phrases, rng: np.random.Generator) -> Iterator[Sound]:

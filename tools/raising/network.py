@@ -47,18 +47,21 @@ class Network(nn.Module):
         self._offsets.append(np.zeros(1, int))
         inputs = [len(usual), *[shape.width] * (len(self._offsets) - 1)]
         outputs = [*inputs[1:], STRIDE * _FEATURES]
-        self.layers = nn.ModuleList(
+        self._linears = [
             nn.Linear(len(taps) * before, after)
             for taps, before, after in zip(self._offsets, inputs, outputs, strict=True)
-        )
-        self.means = nn.Parameter(0.1 * torch.randn(states, _FEATURES))
+        ]
+        self.layers = nn.ModuleList(self._linears)
+        for block in self._linears[1:-1]:
+            nn.init.zeros_(block.weight)
+        self.means = nn.Parameter(0.15 * torch.randn(states, _FEATURES))
 
     def loss(self, examples: Sequence[Example], log_priors: Tensor, dropout: float) -> Tensor:
         """The examples lie end to end, and no layer reads across from one to the next."""
         frames = np.array([len(states) for _, states in examples])
         steps = -(-frames // STRIDE)
         observations = (np.concatenate([each for each, _ in examples]) - self._usual) / self._spread
-        first, *blocks, last = self.layers
+        first, *blocks, last = self._linears
         rows = observations[_neighbours(frames, steps, STRIDE, self._offsets[0])]
         state = first(torch.from_numpy(rows).flatten(1))
         for block, offsets in zip(blocks, self._offsets[1:], strict=False):
@@ -72,13 +75,17 @@ class Network(nn.Module):
         padded = [np.pad(states, (0, -len(states) % STRIDE)) for _, states in examples]
         truth = torch.from_numpy(np.concatenate(padded)).long()
         logits = torch.addmm(log_priors - self.means.square().sum(1) / 2, features, self.means.T)
-        apart = (features - self.means.index_select(0, truth)).square().sum(1).mean()
+        apart: Tensor = (features - self.means.index_select(0, truth)).square().sum(1).mean()
         return cross_entropy(logits, truth) + _CENTRING * apart
+
+    def hidden_weights(self) -> list[Tensor]:
+        return [block.weight for block in self._linears[1:-1]]
 
     def exported(self) -> tuple[tuple[Layer, ...], Floats]:
         """The layers, which take the observations as they come, and the states' means."""
         weights = [
-            torch.vstack([each.weight.T, each.bias]).detach().numpy().copy() for each in self.layers
+            torch.vstack([each.weight.T, each.bias]).detach().numpy().copy()
+            for each in self._linears
         ]
         weights[0][:-1] /= self._spread
         weights[0][-1] -= np.tile(self._usual, len(self._offsets[0])) @ weights[0][:-1]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from elija_caregiver.air import Acoustics, across_room
 from elija_core.sound import MICROPHONE_RATE_HZ as RATE
@@ -32,7 +32,7 @@ class Room:
     @classmethod
     def any(cls, rng: np.random.Generator) -> Room:
         speed = 0.025 * round(np.exp(rng.uniform(-0.17, 0.19)) / 0.025)
-        return cls(speed, rng.triangular(-32, -8, 2), rng.uniform(0.15, 0.6))
+        return cls(speed, rng.triangular(-35, -12, 1), rng.uniform(0.15, 0.6))
 
     def heard(self, sound: Sound, rng: np.random.Generator) -> Sound:
         level = (self.reverberant_db,) * 2
@@ -61,23 +61,23 @@ class Channel:
         if rng.random() < 0.5:
             gains /= 1 + (rng.uniform(60, 350) / _HZ) ** 4
         noise = 10 ** ((_curve(rng, 3.0, 5) + rng.uniform(-28, 8) * _ALONG) / 10)
-        noise *= 10 ** (rng.triangular(-65, -38, -14) / 10) / noise.sum()
+        noise *= 10 ** (rng.triangular(-65, -42, -17) / 10) / noise.sum()
         if rng.random() < 0.25:
             top_hz = rng.choice([3600, 3900, rng.uniform(4000, 7000)])
             passed = 1 / (1 + (_HZ / top_hz) ** 30) + 1e-5
             gains, noise = gains * passed, noise * (passed if rng.random() < 0.7 else 1)
-        return cls(sources, np.float32(gains), np.float32(noise), rng.uniform(0.82, 1.12))
+        return cls(sources, _floats(gains), _floats(noise), rng.uniform(0.82, 1.12))
 
     def carried(self, levels_db: Floats, rng: np.random.Generator) -> Floats:
         """Band powers (frames, bands), from levels."""
         below = np.minimum(self.sources.astype(int), len(_HZ) - 2)
-        share = np.float32(self.sources - below)
+        share = _floats(self.sources - below)
         moved = levels_db[:, below] * (1 - share) + levels_db[:, below + 1] * share
         powers = np.exp(moved * np.float32(np.log(10) / 10)) * self.gains
         loudness = powers.sum(axis=1, keepdims=True)
         powers *= (loudness / loudness.max() + 1e-4) ** (self.contrast - 1) / loudness.max()
         start = rng.integers(len(_hiss()) - len(powers))
-        return np.asarray(powers + self.noise * _hiss()[start : start + len(powers)], np.float32)
+        return _floats(powers + self.noise * _hiss()[start : start + len(powers)])
 
 
 def stray_sound(frames: int, rng: np.random.Generator) -> Floats:
@@ -86,7 +86,11 @@ def stray_sound(frames: int, rng: np.random.Generator) -> Floats:
     level = 10 ** (rng.uniform(-45, -18 if frames < 3 else -30) / 10)
     start = rng.integers(len(_hiss()) - frames)
     swell = np.hanning(frames + 2)[1:-1, None]
-    return np.float32(level * swell * spectrum / spectrum.sum() * _hiss()[start : start + frames])
+    return _floats(level * swell * spectrum / spectrum.sum() * _hiss()[start : start + frames])
+
+
+def _floats(values: ArrayLike) -> Floats:
+    return np.asarray(values, np.float32)
 
 
 def _curve(rng: np.random.Generator, deviation: float, waves: int) -> NDArray[np.float64]:

@@ -17,36 +17,53 @@ from elija_perception.units.network import features
 from elija_perception.units.speakers import speech_in, summary
 from tools.raising.corpus import Corpus, Example
 from tools.raising.network import Network, Shape
+from tools.raising.optimiser import Muon
 from tools.raising.rooms import Channel, Room
 
-_OWN = Shape(first=range(-3, 5), width=192, dilations=(1, 1, 2, 2, 3, 1, 2, 1))
+_FIRST = Shape(first=range(-3, 5), width=96, dilations=(1, 1))
+_OWN = Shape(first=range(-3, 5), width=160, dilations=(1, 1, 2, 2, 3, 1, 2, 1))
 _BORROWED = Shape(first=(0,), width=128, dilations=(1, 2))
-_BATCH = 32
-_LEARNING_RATE, _WEIGHT_DECAY, _DROPOUT = 2.5e-3, 0.08, 0.1
-_REALIGNED_AT = (0.12, 0.3, 0.55)
+_BATCH = 48
+_LEARNING_RATE, _WEIGHT_DECAY, _DROPOUT = 4e-3, 0.08, 0.05
+_REALIGNED_AT = (0.15, 0.35, 0.6)
 """Shares of the training."""
-_NEURAL_SHARE = {"kokoro": 5.0, "en_": 1.6}
+_NEURAL_SHARE = {"kokoro": 3.0}
 """How much more often an answer is drawn, by how its caregiver's name starts."""
 _ANSWERS_OF_EVIDENCE = 20.0
 _BORROWED_ANSWERS = 3600
 _VOICE_AXES, _SITTINGS, _UTTERANCES = 16, 4, 10
 
 
+def first_model(corpus: Corpus, steps: int) -> AcousticModel:
+    """Of the first caregiver alone. It reads few frames, so each sound must go to its own unit."""
+    return _viterbi_trained(corpus, _FIRST, corpus.plain_example, steps, np.random.default_rng(0))
+
+
 def own_model(corpus: Corpus, steps: int) -> AcousticModel:
     rng = np.random.default_rng(0)
+    model = _viterbi_trained(corpus, _OWN, lambda at: corpus.example(at, rng), steps, rng)
+    return _with_voices(model, _sittings(corpus, rng))
+
+
+def _viterbi_trained(
+    corpus: Corpus,
+    shape: Shape,
+    example: Callable[[int], Example],
+    steps: int,
+    rng: np.random.Generator,
+) -> AcousticModel:
     corpus.flat_start()
     shares = _shares(corpus)
 
     def batch() -> list[Example]:
-        return [corpus.example(at, rng) for at in rng.choice(len(shares), _BATCH, p=shares)]
+        return [example(at) for at in rng.choice(len(shares), _BATCH, p=shares)]
 
-    network = _untrained(_OWN, corpus, [each for _ in range(20) for each in batch()])
+    network = _untrained(shape, corpus, [each for _ in range(20) for each in batch()])
     for step in _training(network, batch, steps):
         if step in [round(share * steps) for share in _REALIGNED_AT]:
-            corpus.realign(_model(network, corpus, "default"), network.exported()[1])
-    model = _model(network, corpus, "default")
-    corpus.realign(model, network.exported()[1])
-    return _with_voices(model, _sittings(corpus, rng))
+            corpus.realign(*network.exported())
+            shares = _shares(corpus)
+    return _model(network, corpus, "default")
 
 
 def borrowed_model(corpus: Corpus, steps: int) -> AcousticModel:
@@ -73,7 +90,8 @@ def _shares(corpus: Corpus) -> Floats:
     names = (reply.caregiver for reply in corpus.replies)
     weights = [
         next((w for start, w in _NEURAL_SHARE.items() if name.startswith(start)), 1)
-        for name in names
+        * (at in corpus.states)
+        for at, name in enumerate(names)
     ]
     return np.asarray(np.divide(weights, sum(weights)))
 
@@ -87,14 +105,10 @@ def _untrained(shape: Shape, corpus: Corpus, sample: Sequence[Example]) -> Netwo
 
 def _training(network: Network, batch: Callable[[], list[Example]], steps: int) -> Iterator[int]:
     """Gives each step's number once it is taken."""
-    groups = [
-        {"params": network.layers.parameters(), "weight_decay": _WEIGHT_DECAY},
-        {"params": [network.means], "weight_decay": 0},
-    ]
-    optimiser = torch.optim.AdamW(groups, _LEARNING_RATE, (0.9, 0.98), fused=True)
-    schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimiser, lambda step: min((step + 1) / 150, 1, 1.6 * (1 - step / steps))
-    )
+    hidden = {id(each): each for each in network.hidden_weights()}
+    muon = Muon(list(hidden.values()), _WEIGHT_DECAY)
+    rest = [each for each in network.parameters() if id(each) not in hidden]
+    adam = torch.optim.Adam(rest, betas=(0.9, 0.98), fused=True)
     counts, mean_loss = np.full(len(network.means), 100.0), 0.0
     for step in (bar := tqdm(range(steps), "training")):
         examples = batch()
@@ -102,11 +116,13 @@ def _training(network: Network, batch: Callable[[], list[Example]], steps: int) 
         counts = 0.999 * counts + np.bincount(states, minlength=len(counts))
         log_priors = torch.from_numpy(np.log(counts / counts.sum(), dtype=np.float32))
         loss = network.loss(examples, log_priors, _DROPOUT)
-        optimiser.zero_grad()
-        loss.backward()
+        network.zero_grad()
+        loss.backward()  # type: ignore[no-untyped-call]
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
-        optimiser.step()
-        schedule.step()
+        rate = _LEARNING_RATE * min((step + 1) / 60, 1, 1.4 * (1 - step / steps))
+        adam.param_groups[0]["lr"] = rate
+        adam.step()
+        muon.step(rate)
         mean_loss += (loss.item() - mean_loss) / min(step + 1, 100)
         bar.set_postfix(loss=mean_loss, refresh=False)
         yield step

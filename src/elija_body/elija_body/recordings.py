@@ -14,19 +14,19 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from elija_core.audio_files import read_sound, resample, write_sound
+from elija_core.audio_files import read_sound, write_sound
 from elija_core.lesson import Cue, Gesture, Signal, TurnKind, object_id_of
 from elija_core.pcm import quantised, to_pcm
 from elija_core.settings import Settings
 from elija_core.sound import MICROPHONE_RATE_HZ as RATE
 from elija_core.sound import Floats, Sound
+from elija_core.trimming import utterances
 
 UNEXPORTED = "Elija has babbles that no one has heard"
 AUDIO_SUFFIXES = (".wav", ".flac", ".ogg", ".opus", ".mp3", ".aif", ".aiff")
 
 _UNREADABLE_SUFFIXES = (".m4a", ".aac", ".webm", ".wma", ".3gp", ".amr", ".mp4")
 _HOP = RATE // 100
-_LONGEST_PAUSE = 22  # Hops. The ear ends a segment at 25.
 _LONGEST_SPEECH_S = 8.0
 _REACTION, _AFTER = 15 * _HOP, 40 * _HOP
 _SPEECH_RMS, _NOISE_RMS = 0.07, 0.0005
@@ -159,18 +159,12 @@ def _digest(sound: Sound) -> bytes:
 
 def _speech(path: Path, allow_silent: bool = False) -> Floats:
     """The strongest utterance in a recording, cut from the quiet around it and at a usual level."""
-    samples = resample(read_sound(path, allow_silent=allow_silent), RATE).samples
-    samples = np.pad(samples - samples.mean(), (0, -len(samples) % _HOP))
-    powers = samples.reshape(-1, _HOP).var(axis=1)
-    if allow_silent and powers.max() < 1e-9:
-        return samples[:0]
-    # A recording that is already trimmed has no quiet, so the threshold has a ceiling too.
-    threshold = np.clip(4 * np.quantile(powers, 0.1), powers.max() / 10**4, powers.max() / 10**2)
-    sounding = np.flatnonzero(powers > threshold)
-    utterances = np.split(sounding, 1 + np.flatnonzero(np.diff(sounding) > _LONGEST_PAUSE))
-    hops = max(utterances, key=lambda each: powers[each].sum())
-    speech = samples[max(hops[0] - 2, 0) * _HOP : (hops[-1] + 3) * _HOP]
+    sound = read_sound(path, allow_silent=allow_silent)
+    found = [each.samples for each in utterances(sound)]
+    if not found or (allow_silent and max(each.std() for each in found) < 3e-5):
+        return sound.samples[:0]
+    speech = max(found, key=lambda samples: np.square(samples).sum())
     if len(speech) > _LONGEST_SPEECH_S * RATE:
         raise ValueError(f"{path} sounds for over {_LONGEST_SPEECH_S:g} s; it should hold one word")
-    gain = min(_SPEECH_RMS / np.sqrt(powers[hops].mean()), 0.9 / np.abs(speech).max())
+    gain = min(_SPEECH_RMS / speech.std(), 0.9 / np.abs(speech).max())
     return np.asarray(speech * gain, np.float32)

@@ -17,12 +17,11 @@ from elija_bringup.in_process import Cores
 from elija_bringup.origins import folder_of
 from elija_bringup.recipes import node_settings
 from elija_bringup.settings import RAISED, merged, unknown
-from elija_core.audio_files import resample
 from elija_core.lesson import object_id_of
 from elija_core.memory import NO_ACTION, Change, Memory, Word
 from elija_core.motor import MotorPattern, Synthesiser
-from elija_core.sound import MICROPHONE_RATE_HZ, Sound, centred
-from elija_perception.segmenter import spoken_span
+from elija_core.sound import MICROPHONE_RATE_HZ, Sound
+from elija_core.trimming import utterances
 
 MAX_REPEAT_S = 10
 
@@ -84,9 +83,9 @@ class Infant:
             )
         if sound.samples.ndim != 1 or not np.isfinite(sound.samples).all():
             raise ValueError("expected one channel of finite samples, in an array of shape (n,)")
-        sound = centred(resample(sound, MICROPHONE_RATE_HZ))
-        start, end = (round(seconds * sound.rate_hz) for seconds in spoken_span(sound))
-        speech = Sound(sound.samples[start:end], sound.rate_hz)
+        if not (found := utterances(sound)):
+            raise ValueError("the sound is silent, so there is nothing to repeat")
+        speech = Sound(np.concatenate([each.samples for each in found]), MICROPHONE_RATE_HZ)
         return self.perform([self._executive.repeat(speech)])[0]
 
     def perform(self, patterns: Sequence[MotorPattern]) -> list[Sound]:

@@ -100,9 +100,10 @@ def planned(
         }
     teachers = earlier.caregivers if earlier else []
     words, overrides = teacher.prepare(words, overrides)
+    named = origin_named(origin) if origin else None
 
     def of_preset(name: str | None) -> Recipe:
-        recipe = plan(nodes, name, overrides, words, earlier, origin and origin_named(origin))
+        recipe = plan(nodes, name, overrides, words, earlier, named)
         if recipe.origin and not (earlier and folder.memory.exists()):
             sounds_for(recipe)
         return recipe

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import numpy as np
 import soxr
-from scipy.signal import ShortTimeFFT, correlate
-from scipy.signal.windows import hann
 
 from elija_core.sound import Floats, Sound
 
@@ -29,20 +27,22 @@ def _stretched(sound: Sound, factor: float) -> Floats:
     hop, leeway = round(_GRAIN_S / 2 * sound.rate_hz), round(_LEEWAY_S * sound.rate_hz)
     length = round(len(sound.samples) * factor)
     source = np.pad(sound.samples, (hop + leeway, 6 * hop + leeway))
-    window, out = hann(2 * hop, sym=False), np.zeros(length + 3 * hop, np.float32)
+    window, out = _hann(2 * hop), np.zeros(length + 3 * hop, np.float32)
     start = leeway - hop
     for at in range(0, length + hop, hop):
         earliest, sequel = round(at / factor), source[start + hop : start + 3 * hop]
         nearby = source[earliest : earliest + 2 * (hop + leeway)]
-        start = earliest + int(correlate(nearby, sequel, "valid").argmax())
+        start = earliest + int(np.correlate(nearby, sequel).argmax())
         out[at : at + 2 * hop] += window * source[start : start + 2 * hop]
     return out[hop : hop + length]
 
 
 def _with_formants_lowered(sound: Sound, ratio: float) -> Floats:
     """Each frame's spectrum times E(ratio f) / E(f), for its cepstrally smoothed envelope E."""
+    from scipy.signal import ShortTimeFFT  # Slow to import, and the plain caregiver has no use.
+
     size = 4 * round(_GRAIN_S / 4 * sound.rate_hz)
-    transform = ShortTimeFFT(hann(size, sym=False), size // 4, sound.rate_hz)
+    transform = ShortTimeFFT(_hann(size), size // 4, sound.rate_hz)
     spectra = transform.stft(np.pad(sound.samples, (0, size)))
     cepstra = np.fft.irfft(np.log(np.abs(spectra) + 1e-4 * np.abs(spectra).max() + 1e-12), axis=0)
     order = np.arange(1, round(_ENVELOPE_S * sound.rate_hz))
@@ -50,3 +50,8 @@ def _with_formants_lowered(sound: Sound, ratio: float) -> Floats:
     change = np.cos(np.minimum(ratio * angles, np.pi) * order) - np.cos(angles * order)
     gains = np.exp((2 * change @ cepstra[order]).clip(-_MOST_GAIN, _MOST_GAIN))
     return np.asarray(transform.istft(spectra * gains)[: len(sound.samples)], np.float32)
+
+
+def _hann(size: int) -> Floats:
+    """Periodic, so that windows half their size apart sum to 1."""
+    return np.hanning(size + 1)[:-1].astype(np.float32)

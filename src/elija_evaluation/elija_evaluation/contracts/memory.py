@@ -15,7 +15,7 @@ from elija_core.sound import MICROPHONE_RATE_HZ, NO_SOUND
 from elija_evaluation.contracts.peers import Peers, expect, expect_refusal, same
 
 _HEARD = from_pcm(np.arange(-32768, 32768, 41, dtype=np.int16), MICROPHONE_RATE_HZ)
-_ROWS = np.arange(-9, 9, dtype=np.float32).reshape(6, 3) / 7
+_ROWS = np.linspace(-1, 2, 18, dtype=np.float32).reshape(6, 3)
 _PAIR = np.array([0, 3], np.int32)
 _LAYERS = Layer(_PAIR - 1, _ROWS[:5]), Layer(_PAIR[:1], _ROWS[:4])
 _HMMS = _ROWS[0], 0 * _PAIR, _PAIR, _ROWS, _ROWS[1, :2], _ROWS[2, :2]

@@ -4,15 +4,13 @@ from __future__ import annotations
 
 from typing import Any
 
-import numpy as np
-
-from elija_core.acoustics import NUCLEUS, AcousticModel, Answer, Fit, Speaker
+from elija_core.acoustics import AcousticModel, Answer, Fit, Speaker
 from elija_core.lesson import TurnKind
 from elija_core.memory import Action, Association, Turn
 from elija_core.sound import Sound
 from elija_executive.mind import Mind
+from elija_executive.units.priors import effort
 
-_EFFORT_OF_NUCLEI = 0.3
 _MOST_ANSWERS = 6000
 """Older answers are passed over, so that fitting has a limit to its cost."""
 _LONGEST_ANSWER_S = 2.44
@@ -48,17 +46,7 @@ class Inventory:
         return [unit for unit in self.tried() if unit.kept]
 
     def efforts(self) -> dict[int, float]:
-        """How far each unit takes the articulators from rest. It counts for less in a nucleus."""
-        space = self._mind.space
-        costs = space.articulator_effort
-        return {
-            unit.id: round(
-                float(np.abs(unit.pattern.targets[0] - space.rest) @ costs)
-                * (_EFFORT_OF_NUCLEI if unit.shape == NUCLEUS else 1),
-                4,
-            )
-            for unit in self.tried()
-        }
+        return {unit.id: effort(unit, self._mind.space) for unit in self.tried()}
 
     def model(self) -> AcousticModel | None:
         """The one that the memory holds for the front end in use."""

@@ -8,10 +8,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from elija_core.acoustics import AcousticModel
-from elija_core.memory import Unit
+from elija_core.acoustics import NUCLEUS, AcousticModel
+from elija_core.memory import Action, Unit
+from elija_core.motor import MotorSpace
 
 _NATS_OF_EFFORT = 0.25
+_EFFORT_OF_NUCLEI = 0.3
+
+
+def effort(unit: Action, space: MotorSpace) -> float:
+    """How far the unit takes the articulators from rest. It counts for less in a nucleus."""
+    distance = float(np.abs(unit.pattern.targets[0] - space.rest) @ space.articulator_effort)
+    return round(distance * (_EFFORT_OF_NUCLEI if unit.shape == NUCLEUS else 1), 4)
 
 
 def prior_costs(
@@ -28,10 +36,8 @@ def prior_costs(
         refuted[model.units == unit.action] += unit.refuted
     same = np.unique(model.units, return_inverse=True)[1]
     anywhere = strength(np.bincount(same, confirmed), np.bincount(same, refuted))[same]
-    effort = np.array([efforts[unit] for unit in model.units.tolist()], np.float32)
-    return np.asarray(
-        _NATS_OF_EFFORT * effort - np.log(strength(confirmed, refuted) * anywhere) / 2
-    )
+    own = np.array([efforts[unit] for unit in model.units.tolist()], np.float32)
+    return np.asarray(_NATS_OF_EFFORT * own - np.log(strength(confirmed, refuted) * anywhere) / 2)
 
 
 def strength(confirmed: NDArray[Any], refuted: NDArray[Any]) -> NDArray[Any]:

@@ -21,7 +21,7 @@ from dataclasses import replace
 import numpy as np
 
 from elija_core.acoustics import STATES, AcousticModel, Speaker
-from elija_core.sound import Floats
+from elija_core.sound import Floats, Ints
 from elija_perception.units import network
 from elija_perception.units.alignment import align
 from elija_perception.units.speakers import speech_in
@@ -86,9 +86,9 @@ class Adaptation:
     def _tied_means(self) -> Floats:
         """(units * STATES, features). A network knows context, so a unit's HMMs are all alike."""
         firsts = np.unique(self._model.units, return_index=True)[1]
-        return self._model.means[(STATES * firsts[:, None] + np.arange(STATES)).ravel()]
+        return self._model.means.take((STATES * firsts[:, None] + np.arange(STATES)).ravel(), 0)
 
-    def _states_of(self, units: Sequence[int]) -> np.typing.NDArray[np.int32]:
+    def _states_of(self, units: Sequence[int]) -> Ints:
         ranks = np.searchsorted(np.unique(self._model.units), units)
         return (STATES * ranks[:, None] + np.arange(STATES)).ravel().astype(np.int32)
 

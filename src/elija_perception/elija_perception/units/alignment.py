@@ -14,7 +14,9 @@ _SKIP = 40.0
 _CHUNK = 256
 
 
-def align(answers: Sequence[Floats], sequences: Sequence[Floats]) -> list[Ints]:
+def align(
+    answers: Sequence[Floats], sequences: Sequence[Floats], skip: float = _SKIP
+) -> list[Ints]:
     """For each frame of each answer (frames, features), its place in that answer's state sequence.
 
     A sequence (2 + STATES * units, features) is the means of silence, of each unit's states in
@@ -28,12 +30,12 @@ def align(answers: Sequence[Floats], sequences: Sequence[Floats]) -> list[Ints]:
     paths: dict[int, Ints] = {}
     for at in range(0, len(order), _CHUNK):
         chunk = order[at : at + _CHUNK].tolist()
-        found = _viterbi([answers[i] for i in chunk], [sequences[i] for i in chunk])
+        found = _viterbi([answers[i] for i in chunk], [sequences[i] for i in chunk], skip)
         paths.update(zip(chunk, found, strict=True))
     return [paths[index] for index in range(len(answers))]
 
 
-def _viterbi(answers: Sequence[Floats], sequences: Sequence[Floats]) -> list[Ints]:
+def _viterbi(answers: Sequence[Floats], sequences: Sequence[Floats], skip: float) -> list[Ints]:
     frames, states = _padded(answers), _padded(sequences)
     costs = np.square(states).sum(axis=2)[:, None] - 2 * frames @ states.transpose(0, 2, 1)
     costs = np.ascontiguousarray(costs.transpose(1, 2, 0))
@@ -41,7 +43,7 @@ def _viterbi(answers: Sequence[Floats], sequences: Sequence[Floats]) -> list[Int
     total[0] = 0
     moves = np.zeros(costs.shape, np.int8)
     for frame in range(1, len(costs)):
-        onward, leap = total[:-1].copy(), total[: -STATES - 1 : STATES] + _SKIP
+        onward, leap = total[:-1].copy(), total[: -STATES - 1 : STATES] + skip
         moves[frame, 1:] = onward < total[1:]
         np.minimum(total[1:], onward, out=total[1:])
         landing = total[STATES + 1 :: STATES]

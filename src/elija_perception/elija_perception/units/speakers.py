@@ -52,4 +52,4 @@ def likeliest(heard: Floats, speakers: Sequence[Speaker], model: AcousticModel) 
     scores = -(np.square(heard - doubt * sums) / (1 + doubt) + np.log(1 + doubt)).sum(axis=1) / 2
     scores[np.argmax([each.turn for each in speakers])] += _SAME_AGAIN
     scores[-1] += _STRANGER if len(speakers) < MOST_SPEAKERS else -np.inf
-    return [*speakers, None][scores.argmax()]
+    return [*speakers, None][int(scores.argmax())]

@@ -1,0 +1,62 @@
+"""Cutting the speech out of a recording, as an editor would."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from elija_core.audio_files import resample
+from elija_core.sound import MICROPHONE_RATE_HZ, Floats, Sound, centred
+
+_HOP = MICROPHONE_RATE_HZ // 100
+_BAND_EDGES = [2, 10, 30]
+"""In hundreds of Hz. Below the first is rumble, and in the others a faint fricative shows."""
+_FAINTEST_SOUND, _FAINTEST_SYLLABLE, _SURELY_SOUND = 2e-5, 4e-3, 1e-2
+"""Powers, against the loudest hop's."""
+# In hops.
+_SYLLABLE = 5
+"""A syllable keeps up its power for this long, as a click or a key press does not."""
+_REACH, _CLOSURE, _MARGIN = 40, 20, 5
+_APART = 120
+
+
+def utterances(sound: Sound) -> list[Sound]:
+    """At 16 kHz, in order. Only a pause of over 1.2 s parts two; any other is cut to 0.2 s or less.
+
+    So a word whose syllables are said apart, as caregivers often do, is heard as one.
+    """
+    samples = centred(resample(sound, MICROPHONE_RATE_HZ)).samples
+    samples = np.pad(samples, (0, -len(samples) % _HOP))
+    hops = np.flatnonzero(_sounding(samples))
+    parts = np.split(hops, 1 + np.flatnonzero(np.diff(hops) > _CLOSURE)) if len(hops) else []
+    cuts = [samples[max(p[0] - _MARGIN, 0) * _HOP : (p[-1] + 1 + _MARGIN) * _HOP] for p in parts]
+    breaks = [at for at in range(1, len(parts)) if parts[at][0] - parts[at - 1][-1] > _APART]
+    runs = (cuts[start:end] for start, end in pairwise([0, *breaks, len(cuts)]))
+    return [Sound(np.concatenate(run), MICROPHONE_RATE_HZ) for run in runs if run]
+
+
+def _sounding(samples: Floats) -> NDArray[np.bool_]:
+    """For each hop: whether it stands out from the noise, and is joined to a syllable."""
+    spectra = np.abs(np.fft.rfft(samples.reshape(-1, _HOP) * np.hanning(_HOP))) ** 2
+    held = np.pad(np.add.reduceat(spectra, _BAND_EDGES, axis=1), ((1, 1), (0, 0)), "edge")
+    powers = (held[:-2] + held[1:-1] + held[2:]) / 3
+    peak = powers.sum(axis=1).max()
+    # A recording that is already trimmed has no quiet, so the threshold has a ceiling too.
+    noise = np.quantile(powers, 0.15, axis=0)
+    above = (powers > np.clip(5 * noise, _FAINTEST_SOUND * peak, _SURELY_SOUND * peak)).any(axis=1)
+    loud = above & (powers.sum(axis=1) > _FAINTEST_SYLLABLE * peak)
+    syllables = _count_within(loud, _SYLLABLE // 2 + 1) == _SYLLABLE + 2
+    hops = np.flatnonzero(
+        above & (_count_within(syllables, _REACH) > 0 if syllables.any() else True)
+    )
+    sounding = np.zeros(len(above), bool)
+    for run in np.split(hops, 1 + np.flatnonzero(np.diff(hops) > _CLOSURE)):
+        sounding[run] = syllables[run].any() or not syllables.any()
+    return sounding
+
+
+def _count_within(flags: NDArray[np.bool_], reach: int) -> NDArray[np.int_]:
+    """For each hop, how many flags are set no further than this from it."""
+    return np.convolve(flags, np.ones(2 * reach + 1, int))[reach:-reach]
