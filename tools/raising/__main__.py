@@ -1,4 +1,4 @@
-"""Raises an Elija: `python -m tools.raising WORK --out config/raised`. It resumes if stopped."""
+"""Raises an Elija: `python -m tools.raising WORK --out FOLDER`. It resumes if stopped."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ from tools.raising.relabelling import relabelled
 from tools.raising.training import borrowed_model, first_model, own_model
 
 _SEED = 1
-_FIRST_STEPS, _STEPS, _BORROWED_STEPS = 3000, 6000, 1500
+_FIRST_STEPS, _STEPS, _BORROWED_STEPS = 3000, 8000, 1000
 
 
 def main() -> None:
@@ -63,7 +63,7 @@ def main() -> None:
     babbles, shapes = [row for row, _ in heard], {unit.id: unit.shape for unit in units}
     efforts = {unit.id: effort(unit, space) for unit in units}
     corpus = Corpus(hers, babbles, shapes)
-    rows = relabelled(first_model(corpus, _FIRST_STEPS), corpus, babbles, efforts)
+    rows = relabelled(first_model(corpus, _FIRST_STEPS), corpus.clean, babbles, efforts)
     corpus = Corpus(everything, rows, shapes)
     models = [own_model(corpus, args.steps), borrowed_model(corpus, _BORROWED_STEPS)]
     write(Folder(args.out), [u for u in units if u.id in corpus.shapes], models, space.identity)

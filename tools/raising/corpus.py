@@ -53,6 +53,8 @@ class Corpus:
             np.array([0, *(first[unit] + state for unit in row for state in range(STATES)), 0])
             for row in self._rows
         ]
+        self._in_rooms: list[list[tuple[Room, Floats]]] = []
+        self._harsh = False
         self.states: dict[int, Ints] = {}
         """For each answer that has been aligned, each frame's state."""
 
@@ -79,6 +81,15 @@ class Corpus:
         paths = align(features, [means[each] for each in self._sequences], _SKIP)
         self.states = {at: self._states(at, path) for at, path in enumerate(paths)}
 
+    def change_rooms(self, harsh: bool) -> None:
+        """Have each answer said in a few new rooms. Harsh ones ring more, and are noisier."""
+        rng, self._harsh, self._in_rooms = np.random.default_rng(int(harsh)), harsh, []
+        for reply in self.replies:
+            rooms = [Room.any(rng, harsh) for _ in range(_ROOMS)]
+            self._in_rooms.append(
+                [(r, _FRONT_END.frames(r.heard(reply.sound, rng))) for r in rooms]
+            )
+
     def example(self, index: int, rng: np.random.Generator) -> Example:
         """For the default front end: never twice the same."""
         parted = rng.random() < _PARTED and index - 1 in self.states
@@ -87,7 +98,7 @@ class Corpus:
             for at in range(index - parted, index + 1)
         ]
         levels_db, states = map(np.concatenate, zip(*takes, strict=True))
-        return _carried(levels_db, states, Channel.any(rng), rng)
+        return _carried(levels_db, states, Channel.any(rng, self._harsh), rng)
 
     def plain_example(self, index: int) -> Example:
         """As she said it."""
@@ -139,15 +150,6 @@ class Corpus:
     def _sounding(self) -> list[slice]:
         audible = (np.flatnonzero(each.max(axis=1) > _AUDIBLE) for each in self.clean)
         return [slice(max(frames[0] - 2, 0), frames[-1] + 2) for frames in audible]
-
-    @cached_property
-    def _in_rooms(self) -> list[list[tuple[Room, Floats]]]:
-        rng = np.random.default_rng(0)
-        return [
-            [(room, _FRONT_END.frames(room.heard(reply.sound, rng))) for room in rooms]
-            for reply in self.replies
-            for rooms in [[Room.any(rng) for _ in range(_ROOMS)]]
-        ]
 
 
 def _clean(sound: Sound, fine: bool) -> Floats:

@@ -12,18 +12,16 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from elija_core.acoustics import STATES, AcousticModel, Search
-from elija_core.sound import Floats, Ints
+from elija_core.acoustics import AcousticModel, Search
+from elija_core.sound import Floats
 from elija_perception.units.decoding import cheapest, emission_costs
 from elija_perception.units.network import features
-from tools.raising.corpus import Corpus
 
 Row = tuple[int, ...]
 
 # In the decoder's costs. Of many units, some that are unsure or seldom answered seem the best by
 # chance, so each frame costs this much for each nat of either.
 _UNSURE, _SELDOM = 4.0, 3.0
-_NAT = 8.0
 _RARELY_DECODED = 10.0
 """For each use and nat. As the passes go on, one unit takes over from those that sound like it."""
 _EFFORT, _INSERTION = 12.5, -15.0
@@ -32,11 +30,14 @@ _LEAST_SHARE = 0.0025
 
 
 def relabelled(
-    model: AcousticModel, corpus: Corpus, babbles: Sequence[Row], efforts: Mapping[int, float]
+    model: AcousticModel,
+    answers: Sequence[Floats],
+    babbles: Sequence[Row],
+    efforts: Mapping[int, float],
 ) -> list[Row]:
-    """For each of the first caregiver's answers, the row of units that best draws it."""
-    heard = [features(model.layers, each) for each in corpus.clean]
-    strengths = _strengths(model, heard, [corpus.states[at] for at in range(len(heard))])
+    """For the observations of each of her answers, the units that best draw it."""
+    heard = [features(model.layers, each) for each in answers]
+    strengths = model.confirmed / (model.confirmed + model.refuted)
     answered = _shares(model, babbles)
     per_frame = -_UNSURE * np.log(strengths / strengths.mean())
     per_frame -= _SELDOM * np.log(answered / answered.mean())
@@ -53,20 +54,6 @@ def relabelled(
         if turn >= _PASSES // 2:
             priors[shares < _LEAST_SHARE] = np.inf
     return rows
-
-
-def _strengths(model: AcousticModel, heard: Sequence[Floats], states: Sequence[Ints]) -> Floats:
-    """(hmms,): in the frames of its unit, its mean likelihood against that of the likeliest."""
-    _, firsts, ranks = np.unique(model.units, return_index=True, return_inverse=True)
-    sums, counts = np.ones((2, len(firsts)))
-    for each, own in zip(heard, states, strict=True):
-        unit, state = np.divmod(own[own > 0] - 1, STATES)
-        frames = np.flatnonzero(own)
-        costs = emission_costs(each, model.means, model.silence)[frames, :, state][:, firsts]
-        excess = costs[np.arange(len(unit)), unit] - costs.min(axis=1, initial=np.inf)
-        np.add.at(sums, unit, np.exp(-excess / _NAT))
-        np.add.at(counts, unit, 1)
-    return np.asarray((sums / counts)[ranks], np.float32)
 
 
 def _shares(model: AcousticModel, rows: Iterable[Row]) -> Floats:

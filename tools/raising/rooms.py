@@ -30,9 +30,9 @@ class Room:
     reverberation_s: float
 
     @classmethod
-    def any(cls, rng: np.random.Generator) -> Room:
+    def any(cls, rng: np.random.Generator, harsh: bool = False) -> Room:
         speed = 0.025 * round(np.exp(rng.uniform(-0.17, 0.19)) / 0.025)
-        return cls(speed, rng.triangular(-35, -12, 1), rng.uniform(0.15, 0.6))
+        return cls(speed, rng.triangular(-35, -3 if harsh else -12, 1), rng.uniform(0.15, 0.6))
 
     def heard(self, sound: Sound, rng: np.random.Generator) -> Sound:
         level = (self.reverberant_db,) * 2
@@ -54,14 +54,14 @@ class Channel:
     """Below 1, quiet sounds are raised, as by a compressor or a speaker who articulates hard."""
 
     @classmethod
-    def any(cls, rng: np.random.Generator) -> Channel:
+    def any(cls, rng: np.random.Generator, harsh: bool = False) -> Channel:
         bands = np.arange(len(_HZ))
         sources = (bands + _curve(rng, 0.35, 3) * np.sin(np.pi * _ALONG**0.6)).clip(0, bands[-1])
         gains = 10 ** ((_curve(rng, 2.0, 7) + rng.normal(0, 9) * (_ALONG - 0.5)) / 10)
         if rng.random() < 0.5:
             gains /= 1 + (rng.uniform(60, 350) / _HZ) ** 4
         noise = 10 ** ((_curve(rng, 3.0, 5) + rng.uniform(-28, 8) * _ALONG) / 10)
-        noise *= 10 ** (rng.triangular(-65, -42, -17) / 10) / noise.sum()
+        noise *= 10 ** (rng.triangular(-65, -27 if harsh else -42, -17) / 10) / noise.sum()
         if rng.random() < 0.25:
             top_hz = rng.choice([3600, 3900, rng.uniform(4000, 7000)])
             passed = 1 / (1 + (_HZ / top_hz) ** 30) + 1e-5

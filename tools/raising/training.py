@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import torch
@@ -13,6 +14,7 @@ from tqdm import tqdm
 from elija_core.acoustics import NUCLEUS, STATES, AcousticModel, Position
 from elija_core.sound import Floats
 from elija_perception.borrowed import Wav2Vec2
+from elija_perception.units.decoding import emission_costs
 from elija_perception.units.network import features
 from elija_perception.units.speakers import speech_in, summary
 from tools.raising.corpus import Corpus, Example
@@ -30,19 +32,29 @@ _REALIGNED_AT = (0.15, 0.35, 0.6)
 _NEURAL_SHARE = {"kokoro": 3.0}
 """How much more often an answer is drawn, by how its caregiver's name starts."""
 _ANSWERS_OF_EVIDENCE = 20.0
-_BORROWED_ANSWERS = 3600
+"""What all the raising counts for in a unit's strength, so that a caregiver's verdicts move it."""
+_WEIGHED = 3000
+"""The examples from which the strengths are measured."""
+_NAT = 8.0
+"""In the decoder's costs."""
+_BORROWED_ANSWERS = 2600
 _VOICE_AXES, _SITTINGS, _UTTERANCES = 16, 4, 10
 
 
 def first_model(corpus: Corpus, steps: int) -> AcousticModel:
     """Of the first caregiver alone. It reads few frames, so each sound must go to its own unit."""
-    return _viterbi_trained(corpus, _FIRST, corpus.plain_example, steps, np.random.default_rng(0))
+    rng = np.random.default_rng(0)
+    network = _viterbi_trained(corpus, _FIRST, corpus.plain_example, steps, rng)
+    return _model(network, corpus, "default", map(corpus.plain_example, corpus.states))
 
 
 def own_model(corpus: Corpus, steps: int) -> AcousticModel:
+    """Three quarters of the steps are in ordinary rooms, and the rest in harsh ones."""
     rng = np.random.default_rng(0)
-    model = _viterbi_trained(corpus, _OWN, lambda at: corpus.example(at, rng), steps, rng)
-    return _with_voices(model, _sittings(corpus, rng))
+    corpus.change_rooms(harsh=False)
+    example = partial(corpus.example, rng=rng)
+    network = _viterbi_trained(corpus, _OWN, example, steps - steps // 4, rng)
+    return _hardened(network, corpus, steps // 4, rng)
 
 
 def _viterbi_trained(
@@ -51,7 +63,7 @@ def _viterbi_trained(
     example: Callable[[int], Example],
     steps: int,
     rng: np.random.Generator,
-) -> AcousticModel:
+) -> Network:
     corpus.flat_start()
     shares = _shares(corpus)
 
@@ -63,7 +75,22 @@ def _viterbi_trained(
         if step in [round(share * steps) for share in _REALIGNED_AT]:
             corpus.realign(*network.exported())
             shares = _shares(corpus)
-    return _model(network, corpus, "default")
+    return network
+
+
+def _hardened(
+    network: Network, corpus: Corpus, steps: int, rng: np.random.Generator
+) -> AcousticModel:
+    corpus.change_rooms(harsh=True)
+    shares = _shares(corpus)
+
+    def drawn(count: int = _BATCH) -> list[Example]:
+        return [corpus.example(at, rng) for at in rng.choice(len(shares), count, p=shares)]
+
+    for _ in _training(network, drawn, steps, _LEARNING_RATE / 3):
+        pass
+    model = _model(network, corpus, "default", drawn(_WEIGHED))
+    return _with_voices(model, _sittings(corpus, rng))
 
 
 def borrowed_model(corpus: Corpus, steps: int) -> AcousticModel:
@@ -83,7 +110,7 @@ def borrowed_model(corpus: Corpus, steps: int) -> AcousticModel:
     for at, (observations, _) in zip(chosen, examples, strict=True):
         by_name.setdefault(corpus.replies[at].caregiver, []).append(observations)
     sittings = [each[:_UTTERANCES] for name, each in by_name.items() if name and len(each) > 1]
-    return _with_voices(_model(network, corpus, "wav2vec2"), sittings)
+    return _with_voices(_model(network, corpus, "wav2vec2", examples), sittings)
 
 
 def _shares(corpus: Corpus) -> Floats:
@@ -103,7 +130,12 @@ def _untrained(shape: Shape, corpus: Corpus, sample: Sequence[Example]) -> Netwo
     return Network(shape, usual, (observations - usual).std(), 1 + STATES * len(corpus.shapes))
 
 
-def _training(network: Network, batch: Callable[[], list[Example]], steps: int) -> Iterator[int]:
+def _training(
+    network: Network,
+    batch: Callable[[], list[Example]],
+    steps: int,
+    highest_rate: float = _LEARNING_RATE,
+) -> Iterator[int]:
     """Gives each step's number once it is taken."""
     hidden = {id(each): each for each in network.hidden_weights()}
     muon = Muon(list(hidden.values()), _WEIGHT_DECAY)
@@ -119,7 +151,7 @@ def _training(network: Network, batch: Callable[[], list[Example]], steps: int) 
         network.zero_grad()
         loss.backward()  # type: ignore[no-untyped-call]
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
-        rate = _LEARNING_RATE * min((step + 1) / 60, 1, 1.4 * (1 - step / steps))
+        rate = highest_rate * min((step + 1) / 60, 1, 1.4 * (1 - step / steps))
         adam.param_groups[0]["lr"] = rate
         adam.step()
         muon.step(rate)
@@ -128,7 +160,9 @@ def _training(network: Network, batch: Callable[[], list[Example]], steps: int) 
         yield step
 
 
-def _model(network: Network, corpus: Corpus, front_end: str) -> AcousticModel:
+def _model(
+    network: Network, corpus: Corpus, front_end: str, examples: Iterable[Example]
+) -> AcousticModel:
     """The network hears a unit's context, so its HMM is the same in every position."""
     layers, means = network.exported()
     hmms = [
@@ -139,10 +173,25 @@ def _model(network: Network, corpus: Corpus, front_end: str) -> AcousticModel:
     ]
     units, positions, firsts = np.array(hmms, np.int32).T
     states = (firsts[:, None] + np.arange(STATES)).ravel()
-    evidence = np.full(len(units), _ANSWERS_OF_EVIDENCE / 2, np.float32)
-    return AcousticModel(
-        front_end, layers, means[0], units, positions, means[states], evidence, evidence
-    )
+    none = np.zeros(len(units), np.float32)
+    model = AcousticModel(front_end, layers, means[0], units, positions, means[states], none, none)
+    confirmed = _ANSWERS_OF_EVIDENCE * _strengths(model, examples)
+    return replace(model, confirmed=confirmed, refuted=_ANSWERS_OF_EVIDENCE - confirmed)
+
+
+def _strengths(model: AcousticModel, examples: Iterable[Example]) -> Floats:
+    """(hmms,): in the frames of its unit, its mean likelihood against that of the likeliest."""
+    _, firsts, ranks = np.unique(model.units, return_index=True, return_inverse=True)
+    sums, counts = np.ones((2, len(firsts)))
+    for observations, own in examples:
+        each = features(model.layers, observations)
+        unit, state = np.divmod(own[own > 0] - 1, STATES)
+        frames = np.flatnonzero(own)
+        costs = emission_costs(each, model.means, model.silence)[frames, :, state][:, firsts]
+        excess = costs[np.arange(len(unit)), unit] - costs.min(axis=1, initial=np.inf)
+        np.add.at(sums, unit, np.exp(-excess / _NAT))
+        np.add.at(counts, unit, 1)
+    return np.asarray((sums / counts)[ranks], np.float32)
 
 
 def _sittings(corpus: Corpus, rng: np.random.Generator) -> list[list[Floats]]:

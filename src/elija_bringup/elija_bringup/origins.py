@@ -5,13 +5,14 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any
 
-from elija_bringup.settings import RAISED, config_dir
+from elija_bringup.settings import RAISED
+from elija_memory import shipped
 
 _FINDING_SOUNDS = {"discover", "cluster", "split", "recombine", "babble", "explore"}
 
 
 def folder_of(origin: str) -> Path:
-    return config_dir() / RAISED if origin == RAISED else Path(origin)
+    return shipped.FOLDER if origin == RAISED else Path(origin)
 
 
 def origin_named(name: Path | str) -> str:

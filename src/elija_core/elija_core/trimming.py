@@ -13,7 +13,8 @@ from elija_core.sound import MICROPHONE_RATE_HZ, Floats, Sound, centred
 _HOP = MICROPHONE_RATE_HZ // 100
 _BAND_EDGES = [2, 10, 30]
 """In hundreds of Hz. Below the first is rumble, and in the others a faint fricative shows."""
-_FAINTEST_SOUND, _FAINTEST_SYLLABLE, _SURELY_SOUND = 2e-5, 4e-3, 1e-2
+_FAINTEST_SOUND = np.array([3e-4, 1e-4, 2e-5])
+_FAINTEST_SYLLABLE, _SURELY_SOUND = 4e-3, 1e-2
 """Powers, against the loudest hop's."""
 # In hops.
 _SYLLABLE = 5
@@ -29,7 +30,10 @@ def utterances(sound: Sound) -> list[Sound]:
     """
     samples = centred(resample(sound, MICROPHONE_RATE_HZ)).samples
     samples = np.pad(samples, (0, -len(samples) % _HOP))
-    hops = np.flatnonzero(_sounding(samples))
+    sounding = _sounding(samples)
+    # If it was trimmed already, what seems to be noise at either end may be a faint consonant.
+    sounding[0], sounding[-1] = sounding[:_CLOSURE].any(), sounding[-_CLOSURE:].any()
+    hops = np.flatnonzero(sounding)
     parts = np.split(hops, 1 + np.flatnonzero(np.diff(hops) > _CLOSURE)) if len(hops) else []
     cuts = [samples[max(p[0] - _MARGIN, 0) * _HOP : (p[-1] + 1 + _MARGIN) * _HOP] for p in parts]
     breaks = [at for at in range(1, len(parts)) if parts[at][0] - parts[at - 1][-1] > _APART]

@@ -16,7 +16,7 @@ from elija_perception.front_ends import FrontEnd
 
 MODEL = "facebook/wav2vec2-base-960h"
 _LAYER = 7
-_WINDOW = 400
+_WINDOW, _HOP = 400, 160
 _HISS = 0.002
 """Against the sound's own level. The model has never met digital silence."""
 
@@ -39,7 +39,7 @@ class Wav2Vec2(FrontEnd):
         samples += np.random.default_rng(0).normal(0, _HISS, len(samples)).astype(np.float32)
         with torch.inference_mode():
             rows = self._model(torch.from_numpy(samples)[None]).last_hidden_state[0].numpy()
-        return np.asarray(rows.repeat(2, axis=0)[: int(sound.seconds / self.analysis.hop_s) or 1])
+        return np.asarray(rows.repeat(2, axis=0)[: len(sound.samples) // _HOP or 1])
 
     @cached_property
     def _model(self) -> Any:

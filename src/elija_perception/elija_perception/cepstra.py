@@ -44,6 +44,7 @@ _ECHOES = ((0.0, 0), (0.6, 2))  # The reverberant share, and the frames that it 
 _ECHO_DECAY = 0.63  # A frame, which is an RT60 of 0.3 s.
 
 _FINE_FLOOR = 1e-6
+_SETTLING = 2  # Frames.
 
 # A sound runs between its outermost frames within a range of its peak, and clear of its noise.
 _RECORDED_RANGE, _INPUT_RANGE, _TEMPLATE_RANGE = 10**-6.0, 10**-4.0, 10**-2.7
@@ -79,7 +80,10 @@ class AdaptiveCepstra(FrontEnd):
         return np.asarray(np.log1p(powers / (_FLOOR * powers.sum(axis=1).max())) @ self._cosines)
 
     def fine(self, sound: Sound) -> Floats:
-        return self.compressed(self._powers(sound))
+        powers = self._powers(_at_full_scale(sound))
+        # The filters start from rest, which would make the room's noise seem to begin, as an /h/.
+        powers[:_SETTLING] = powers[: _SETTLING + 1][-1]
+        return self.compressed(powers)
 
     def compressed(self, powers: Floats) -> Floats:
         """Band powers (frames, bands) as fine observations."""
@@ -106,7 +110,7 @@ class AdaptiveCepstra(FrontEnd):
     def _speech(self, sound: Sound, range_: float) -> tuple[Floats, Floats, int]:
         """The powers of the sound proper and of its noise, and the frame where it starts."""
         spoken = slice(*(round(each / self.analysis.hop_s) for each in spoken_span(sound)))
-        powers = self._powers(sound)[spoken] * self._tilt
+        powers = self._powers(_at_full_scale(sound))[spoken] * self._tilt
         held = np.concatenate([powers[:1], powers, powers[-1:]])
         powers = (held[:-2] + 2 * powers + held[2:]) / 4
         total = powers.sum(axis=1)
@@ -128,6 +132,11 @@ class AdaptiveCepstra(FrontEnd):
     def _cepstra(self, powers: Bank, floor: Floats, echo: float = 0, tail: int = 0) -> Bank:
         recipe = (self._transform, _MEAN_SHARE, _SLOPE_WEIGHT, _SLOPE_FRAMES, _SOFTNESS)
         return powers.cepstra(*recipe, floor, echo, _ECHO_DECAY, tail)
+
+
+def _at_full_scale(sound: Sound) -> Sound:
+    """Levels stop at -120 dB, which would hide the weak bands of a faint recording."""
+    return Sound(sound.samples / np.abs(sound.samples).max(initial=1e-20), sound.rate_hz)
 
 
 def _span(values: Floats, least: float) -> slice:

@@ -20,6 +20,7 @@ from elija_perception.dtw import Bank, Query
 from elija_perception.front_ends import FrontEnd, Gammatone, Vocoder
 from elija_perception.pauses import split_at_pauses
 from elija_perception.recogniser import Lexicon, TwoStageLexicon, best_in_a_row
+from elija_perception.rescoring import SHORTLIST, Rescorer
 from elija_perception.segmenter import Segmenter
 from elija_perception.settings import EarSettings
 from elija_perception.units.hearing import UnitHearing, checked
@@ -34,7 +35,10 @@ MAX_READINGS = 1000
 
 
 class Ear(UnitHearing):
-    """Implements `Perception` and `Listener`, which document the methods."""
+    """Implements `Perception` and `Listener`, which document the methods.
+
+    If it has adopted a network before it is given templates, `recognise` consults that too.
+    """
 
     Settings = EarSettings
 
@@ -47,6 +51,7 @@ class Ear(UnitHearing):
         self._segmenter = Segmenter(settings)
         self._templates: dict[int, Floats] = {}
         self._categories: dict[int, int] = {}
+        self._rescorer: Rescorer | None = None
 
     def feed(self, block: Sound) -> Heard:
         if block.rate_hz != MICROPHONE_RATE_HZ:
@@ -72,9 +77,13 @@ class Ear(UnitHearing):
         return dtw_k_means(features, count, seed, self._front_end.warping)
 
     def remember(self, templates: Sequence[Template], replace: bool) -> None:
-        frames = {each.id: self._front_end.template(_audible(each.sound)) for each in templates}
-        if replace:
+        sounds = {each.id: _audible(each.sound) for each in templates}
+        frames = {id_: self._front_end.template(sound) for id_, sound in sounds.items()}
+        if replace or not self._templates:
             self._templates, self._categories = {}, {}
+            self._rescorer = Rescorer(self.network_features) if self.has_network else None
+        if self._rescorer:
+            self._rescorer.remember(sounds)
         self._templates |= frames
         self._categories |= {each.id: each.category for each in templates}
         for stale in ("_everything", "_by_category"):
@@ -85,7 +94,11 @@ class Ear(UnitHearing):
         if not self._templates:
             return []
         lexicon = self._everything if self._settings.search == "all" else self._by_category
-        return lexicon.recognise(_audible(sound), count)
+        sound = _audible(sound)
+        if not self._rescorer:
+            return lexicon.recognise(sound, count)
+        nearest = lexicon.recognise(sound, max(count, SHORTLIST))
+        return self._rescorer.rescored(sound, nearest)[:count]
 
     def parse(self, sound: Sound, count: int) -> list[Parse]:
         _check_count(count)

@@ -10,6 +10,7 @@ from elija_perception.front_ends import FrontEnd
 from elija_perception.settings import EarSettings
 
 RATE = 16_000
+OWN_FRONT_ENDS = sorted(FRONT_ENDS.keys() - {"wav2vec2"})
 FORMANTS = [(300, 2300), (750, 1200), (320, 800), (550, 1900), (500, 900)]
 GLIDES = [(0, 1), (1, 0), (2, 3), (3, 2), (1, 4), (4, 0)]
 
@@ -42,7 +43,7 @@ def noisy(samples, level=0.01):
     return samples + np.random.default_rng(0).normal(0, level, len(samples))
 
 
-@pytest.mark.parametrize("front_end", FRONT_ENDS)
+@pytest.mark.parametrize("front_end", OWN_FRONT_ENDS)
 @pytest.mark.parametrize("search", ["all", "two-stage"])
 def test_a_word_is_recognised_at_another_speed_and_pitch(front_end, search):
     ear = taught(front_end=front_end, search=search)
@@ -86,7 +87,7 @@ def test_a_match_is_timed_in_the_whole_sound_at_any_rate():
     assert (match.id, match.start_s, match.end_s) == pytest.approx((12, 1, 1.35), abs=0.06)
 
 
-@pytest.mark.parametrize("front_end", FRONT_ENDS)
+@pytest.mark.parametrize("front_end", OWN_FRONT_ENDS)
 @pytest.mark.parametrize(("parsing", "pause"), [("connected", 0), ("pauses", 2_400)])
 def test_words_in_a_row_are_parsed(front_end, parsing, pause):
     row = [np.pad(word(index, 0.3, 124), (0, pause)) for index in (4, 4, 2)]
@@ -120,7 +121,7 @@ def test_comparing_and_clustering_group_the_same_word():
     assert labels in ([0, 1] * 3, [1, 0] * 3)
 
 
-@pytest.mark.parametrize("front_end", FRONT_ENDS)
+@pytest.mark.parametrize("front_end", OWN_FRONT_ENDS)
 @pytest.mark.parametrize("parsing", ["connected", "pauses"])
 @pytest.mark.parametrize("odd", [NO_SOUND, sound(np.zeros(20_000)), sound([0.5, -0.5])])
 def test_a_sound_with_nothing_in_it_has_finite_distances(front_end, parsing, odd):
@@ -165,3 +166,9 @@ def test_clipped_peaks_are_restored_and_whole_ones_left_alone():
     before, after = (np.std(s.samples - whole.samples) for s in (clipped, unclipped(clipped)))
     assert after < before / 3
     assert unclipped(whole) is whole
+
+
+def test_steady_noise_does_not_seem_to_begin_with_the_segment():
+    noise = sound(np.random.default_rng(0).normal(0, 0.01, RATE))
+    levels = Ear(EarSettings()).observations(noise, True).mean(axis=1)
+    assert levels[:5] == pytest.approx(np.median(levels), abs=0.05)

@@ -7,12 +7,23 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from elija_core.acoustics import STATES, Layer, Position, Search, Span, positions
+from elija_core.acoustics import (
+    STATES,
+    AcousticModel,
+    Layer,
+    Position,
+    Search,
+    Span,
+    Speaker,
+    positions,
+)
 from elija_perception.units import decoding
+from elija_perception.units.adaptation import Adaptation
 from elija_perception.units.alignment import align
 from elija_perception.units.contrast import differences
 from elija_perception.units.decoding import cheapest, emission_costs
 from elija_perception.units.network import features
+from elija_perception.units.speakers import likeliest
 from elija_perception.units.training import Observed, trained
 
 SPECTRA = np.random.default_rng(0).normal(size=(7, 16)).astype(np.float32)
@@ -152,3 +163,44 @@ def test_positions_follow_from_the_nuclei():
         Position.LATER_NUCLEUS,
         Position.FINAL,
     ]
+
+
+def adaptable(dimensions=2):
+    """Features are the observations, and the one unit's states lie far apart on the first axis."""
+    same = Layer(np.zeros(1, np.int32), np.eye(dimensions + 1, dimensions, dtype=np.float32))
+    means, one = np.float32([[20, 0], [40, 0], [60, 0]]), np.ones(1, np.float32)
+    hmms = np.int32([7]), np.int32([Position.FIRST_NUCLEUS]), means, one, one
+    voices = np.float32([50, 0]), np.zeros((7, 2), np.float32), np.float32([50, 50])
+    return AcousticModel("made up", (same,), np.zeros(2, np.float32), *hmms, *voices)
+
+
+def test_her_words_alone_take_off_her_mean_and_leave_the_means():
+    model, speaker = adaptable(), Speaker(0, "made up")
+    word = np.float32([[50, 6]] * 10)
+    for _ in range(40):
+        speaker = Adaptation(model, speaker).after(word, ())
+    assert Adaptation(model, speaker).features(word) == pytest.approx(word - [0, 3])
+    assert Adaptation(model, speaker).means() is model.means
+
+
+def test_her_answers_move_each_state_by_its_map_estimate():
+    model = adaptable()
+    answer = np.float32(
+        [[0, 0]] * 3 + [[20, 0]] * 5 + [[40, 3]] * 30 + [[60, 0]] * 5 + [[0, 0]] * 3
+    )
+    speaker = Adaptation(model, Speaker(0, "made up")).after(answer, [7])
+    assert speaker.occupancy.tolist() == [5, 30, 5]
+    moved = Adaptation(model, speaker).means() - model.means
+    assert moved == pytest.approx(np.float32([[0, 0], [0, 3 * 30 / (30 + 60)], [0, 0]]), abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("heard", "expected"), [((10, 0), 0), ((-10, 0), 1), ((1, 0), 1), ((0, 15), None)]
+)
+def test_a_voice_is_the_nearest_speakers_or_the_last_ones_or_a_strangers(heard, expected):
+    speakers = [
+        Speaker(id_, "made up", turn=id_, utterances=9, voiceprint=np.float32([9 * x, 0]))
+        for id_, x in enumerate((10, -3 if heard[0] == 1 else -10))
+    ]
+    found = likeliest(np.float32(heard), speakers, adaptable())
+    assert (found and found.id) == expected

@@ -20,6 +20,7 @@ from elija_bringup.folders import Folder, NodeSettings
 from elija_bringup.graph.description import read_graph
 from elija_bringup.learning import learn
 from elija_bringup.recipes import first_words, node_settings
+from elija_bringup.settings import RAISED
 from elija_caregiver.core import CaregiverSettings, SimulatedCaregiver
 from elija_core.lesson import Cue, Signal, TurnKind, object_id_of
 from elija_core.memory import Action, Association, Change, Turn
@@ -55,6 +56,8 @@ def rows() -> Iterator[Row]:
             yield _row("live_idle", "% of a core", watch.idle_percent, _IDLE_PERCENT)
             watch = _lesson(_with_units(Path(scratch, "units")), words, room)
             yield _row("live_latency_units", "ms at p95, by units", watch.latency(), _LATENCY_MS)
+            watch = _lesson(_raised(Path(scratch, "raised")), words, room)
+            yield _row("live_latency_raised", "ms at p95, raised", watch.latency(), _LATENCY_MS)
 
 
 def _row(name: str, unit: str, figure: float, limit: float) -> Row:
@@ -89,6 +92,15 @@ def _with_units(path: Path) -> NodeSettings:
     settings = {"executive": {"course": course}}
     learn(
         path, ["elija"], preset="quick", settings=settings, in_process=True, progress=lambda _: None
+    )
+    return node_settings(Folder(path).read_recipe(), Folder(path))
+
+
+def _raised(path: Path) -> NodeSettings:
+    """What a live lesson starts from."""
+    settings = {"executive": {"course": {"naming": None}}}
+    learn(
+        path, ["elija"], origin=RAISED, settings=settings, in_process=True, progress=lambda _: None
     )
     return node_settings(Folder(path).read_recipe(), Folder(path))
 

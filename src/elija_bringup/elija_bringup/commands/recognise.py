@@ -8,6 +8,7 @@ from typing import Any
 
 from elija_core.audio_files import read_sound
 from elija_core.hearing import Parse, Template
+from elija_memory.shipped import raised_model
 from elija_perception.core import FRONT_ENDS, Ear
 from elija_perception.settings import EarSettings
 
@@ -30,6 +31,8 @@ def run(args: argparse.Namespace) -> None:
     """A recording that can't be read fails the command, after the others have been labelled."""
     labels, paths = zip(*_examples(args.examples), strict=True)
     ear = Ear(EarSettings(front_end=args.front_end))
+    if model := raised_model(args.front_end):
+        ear.adopt(model)
     ear.remember([Template(i, read_sound(path), i) for i, path in enumerate(paths)], replace=True)
     results, faults = [], []
     for file in args.files:

@@ -105,7 +105,7 @@ def learns_units(peers: Peers) -> None:
     fit = perception.fit(tuple(range(len(rows))))
     model, speaker = fit.model, Speaker(0, perception.front_end())
     expect(model.front_end == speaker.front_end, "the model names another front end")
-    expect_array(fit.distances, (2 * len(rows), 4), "distances")
+    expect(fit.distances.shape == (2 * len(rows), 4), "distances is not (stretches, units)")
     expect_refusal(lambda: perception.adopt(replace(model, front_end="?")), "another's model")
     perception.adopt(model)
     word, search = said(4, 2), Search(np.zeros(len(model.units), np.float32), 110)

@@ -13,6 +13,7 @@ import numpy as np
 from elija_core.audio_files import read_sound
 from elija_evaluation.hearing import rooms, trials
 from elija_evaluation.hearing.mfcc import MfccRecogniser
+from elija_memory.shipped import raised_model
 from elija_perception.core import Ear
 from elija_perception.settings import EarSettings
 
@@ -59,10 +60,13 @@ def main() -> None:
     parser.add_argument("speech", type=Path, help="a folder with digits/, vowels/ and noise/")
     parser.add_argument("--speakers", nargs="+", help="of the digits (default: all)")
     parser.add_argument("--front-end", default="default", help="as the perception setting")
+    parser.add_argument("--newborn", action="store_true", help="without the raised network")
     parser.add_argument("--seed", type=int, default=0, help="of the rooms and the noise")
     args = parser.parse_args()
     try:
         ear = Ear(EarSettings(front_end=args.front_end))
+        if not args.newborn and (model := raised_model(args.front_end)):
+            ear.adopt(model)
         speakers = args.speakers or trials.speakers(args.speech)
         for case, *scores in table(args.speech, speakers, ear, args.seed):
             print(f"{case:<40}", *(f"{score:>10}" for score in scores), flush=True)

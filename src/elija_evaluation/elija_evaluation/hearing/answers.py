@@ -1,6 +1,6 @@
 """How well unit models, fitted to a real caregiver's answers, tell which pattern drew another.
 
-`python -m elija_evaluation.hearing.answers CAREGIVERS RAISED` prints the table of docs/raised.md.
+`python -m elija_evaluation.hearing.answers CAREGIVERS` prints the table of docs/raised.md.
 The answers are those that people gave the original Elija (Howard and Messum, 2014). Each of its
 patterns is two movements, and each distinct movement is taken for a unit.
 """
@@ -10,7 +10,6 @@ from __future__ import annotations
 import argparse
 import csv
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -19,7 +18,7 @@ from elija_core.acoustics import STATES, AcousticModel
 from elija_core.audio_files import read_sound
 from elija_core.sound import Floats, Sound
 from elija_core.trimming import utterances
-from elija_memory.core import MemorySettings, SqliteMemory
+from elija_memory.shipped import raised_model
 from elija_perception.core import Ear
 from elija_perception.settings import EarSettings
 from elija_perception.units.alignment import align
@@ -68,11 +67,9 @@ def _sequence(model: AcousticModel, units: Sequence[int]) -> Floats:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m elija_evaluation.hearing.answers")
     parser.add_argument("caregivers", type=Path, help="a folder with sounds.csv and answers/")
-    parser.add_argument("raised", type=Path, help="a raised Elija's folder, such as config/raised")
     args = parser.parse_args()
-    settings = MemorySettings(path=str(args.raised / "memory.sqlite"), read_only=True)
-    with closing(SqliteMemory(settings)) as memory:
-        [network] = (model for model in memory.recall().models if model.front_end == "default")
+    network = raised_model("default")
+    assert network
     ear, patterns = Ear(EarSettings()), patterns_in(args.caregivers / "sounds.csv")
     ears: dict[str, Callable[[Sound], Floats]] = {
         "cepstra": lambda sound: ear.observations(sound, False),

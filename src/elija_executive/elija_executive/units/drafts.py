@@ -20,6 +20,7 @@ _CLOSURE_SECONDS = (0.075, 0.12)
 _PERTURBATION = 0.2
 # In the squared distances of a search: the cost of each unit, and of each nat of its prior cost.
 _INSERTION, _PRIOR_WEIGHT = 60.0, 50.0
+_NETWORK_INSERTION = 35.0
 # A draft's costs are counted in frames of plain difference between her word and her answer.
 _CHANGE = 1.5
 _WORSE_DECODING = 0.01
@@ -72,7 +73,8 @@ class Drafter:
         self._units = model.units
         self._word = word
         self._speaker = speaker
-        self._search = Search((_PRIOR_WEIGHT * priors).astype(np.float32), _INSERTION)
+        insertion = _NETWORK_INSERTION if model.is_network else _INSERTION
+        self._search = Search((_PRIOR_WEIGHT * priors).astype(np.float32), insertion)
         [self._best] = self._decoded([self._search])
         self.first = Draft([self._move(span) for span in self._best.spans])
         self._rows = {self._row(self._best.spans)}
@@ -129,8 +131,9 @@ class Drafter:
         if not finer:
             biases[span.start : span.end, units == units[span.hmm]] += 1000
             return replace(self._search, biases=biases)
-        discount = (1 - random.uniform(-0.2, 0.6)) * (_INSERTION + _PRIOR_WEIGHT)
-        return Search(self._search.priors, _INSERTION - discount, biases)
+        insertion = self._search.insertion
+        discount = (1 - random.uniform(-0.2, 0.6)) * (insertion + _PRIOR_WEIGHT)
+        return Search(self._search.priors, insertion - discount, biases)
 
     def _confined(self, spans: Spans) -> Search:
         """Allows these HMMs alone, each near where it is."""

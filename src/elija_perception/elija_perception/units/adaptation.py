@@ -27,7 +27,7 @@ from elija_perception.units.alignment import align
 from elija_perception.units.speakers import speech_in
 from elija_perception.units.training import sums_by
 
-_PRIOR_UTTERANCES = 8.0
+_PRIOR_UTTERANCES = 40.0
 _PRIOR_FRAMES = 60.0
 _REACH = 30.0
 _AGREEING = 60.0

@@ -20,6 +20,7 @@ from elija_core.acoustics import (
 from elija_core.audio_files import resample
 from elija_core.sound import MICROPHONE_RATE_HZ, Floats, Sound
 from elija_perception.front_ends import FrontEnd
+from elija_perception.segmenter import spoken_span
 from elija_perception.units import network
 from elija_perception.units.adaptation import Adaptation
 from elija_perception.units.contrast import differences
@@ -114,6 +115,16 @@ class UnitHearing:
         if frames.ndim != 2 or not frames.size or not np.isfinite(frames).all():
             raise ValueError(f"the front end {self._identity!r} gave no finite (frames, width)")
         return np.pad(frames, ((MARGIN, MARGIN), (0, 0)), mode="edge")
+
+    @property
+    def has_network(self) -> bool:
+        return bool(self._adopted and self._adopted.is_network)
+
+    def network_features(self, sound: Sound) -> Floats:
+        """(frames, features) of the speech in a recording at 16 kHz, with no adaptation."""
+        start, end = (round(seconds * sound.rate_hz) for seconds in spoken_span(sound))
+        speech = Sound(sound.samples[start:end], sound.rate_hz)
+        return network.features(self._model.layers, self.observations(speech, True))
 
     @property
     def _model(self) -> AcousticModel:

@@ -12,8 +12,10 @@ from elija_perception.units.network import affine
 
 MOST_SPEAKERS = 32
 """Once it knows so many, any new voice is taken for the most alike of them."""
-_SAME_AGAIN, _STRANGER = 6.0, 0.0
-"""Log priors, against that of any other known speaker: a caregiver says many words in a row."""
+_SAME_AGAIN = 6.0
+"""A log prior, against that of any other speaker: a caregiver says many words in a row."""
+_WITHIN = 3.3
+"""A person's voiceprints vary this much more than those of the voices that raised Elija."""
 _SPEECH = 0.3
 """A frame is speech if its squared distance from silence is this share of the utterance's most."""
 
@@ -40,16 +42,19 @@ def voiceprint(observations: Floats, features: Floats, model: AcousticModel) -> 
 def likeliest(heard: Floats, speakers: Sequence[Speaker], model: AcousticModel) -> Speaker | None:
     """Whose voiceprint this is, or None if it is a stranger's.
 
-    With b the variance between speakers and s the sum of a speaker's n voiceprints, the next one is
+    With variances b between speakers and w within one, and s the sum of a speaker's n voiceprints,
+    the next one is
 
-        normal(b s / (n b + 1),  1 + b / (n b + 1))
+        normal(b s / (n b + w),  w + w b / (n b + w))
 
     along each axis. For a stranger, n and s are 0.
     """
     counts = np.array([*(each.utterances for each in speakers), 0])[:, None]
     sums = np.array([*(each.voiceprint for each in speakers), np.zeros_like(heard)])
-    doubt = model.voice_variances / (counts * model.voice_variances + 1)
-    scores = -(np.square(heard - doubt * sums) / (1 + doubt) + np.log(1 + doubt)).sum(axis=1) / 2
+    shrinkage = model.voice_variances / (counts * model.voice_variances + _WITHIN)
+    variances = _WITHIN * (1 + shrinkage)
+    scores = -(np.square(heard - shrinkage * sums) / variances + np.log(variances)).sum(axis=1) / 2
     scores[np.argmax([each.turn for each in speakers])] += _SAME_AGAIN
-    scores[-1] += _STRANGER if len(speakers) < MOST_SPEAKERS else -np.inf
+    if len(speakers) >= MOST_SPEAKERS:
+        scores[-1] = -np.inf
     return [*speakers, None][int(scores.argmax())]
