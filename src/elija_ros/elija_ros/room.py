@@ -17,7 +17,7 @@ from elija_ros.base import ElijaNode
 from elija_ros.conversion import from_message, to_message
 from elija_ros.outcomes import Restarted, raise_for
 from elija_ros.proxies import proxy
-from elija_ros.services import Speaker
+from elija_ros.services import Performer
 
 _MOST_REPORTS = 2000
 """A microphone reports all the while, even when Elija has no turn to take."""
@@ -27,7 +27,7 @@ class RosRoom:
     """Implements `Room`. A microphone runs freely; a simulated room answers each ``listening``."""
 
     def __init__(self, node: ElijaNode) -> None:
-        self.speaker = proxy(node, Speaker)
+        self.speaker = proxy(node, Performer)
         self._node = node
         self._turns = node.publisher(topics.TURN)
         self._listening = node.publisher(topics.LISTENING)

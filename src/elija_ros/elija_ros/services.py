@@ -23,7 +23,7 @@ from elija_ros.conversion import Codec, codecs
 from elija_ros.outcomes import outcome_of
 
 
-class Speaker(Protocol):
+class Performer(Protocol):
     def rehearse(self, patterns: Sequence[MotorPattern]) -> None:
         """Render these in one batch, because they are the next to be spoken."""
         ...
@@ -35,7 +35,7 @@ class Speaker(Protocol):
 
 OWNERS: dict[type, str] = {
     Synthesiser: "synth",
-    Speaker: "synth",
+    Performer: "synth",
     Perception: "perception",
     Reward: "reward",
     Memory: "memory",

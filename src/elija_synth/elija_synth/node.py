@@ -10,7 +10,7 @@ from elija_core.voice import Voice
 from elija_ros import topics
 from elija_ros.base import ElijaNode, run
 from elija_ros.conversion import matrix_message
-from elija_ros.services import Speaker, serve
+from elija_ros.services import Performer, serve
 
 
 class SynthNode(ElijaNode):
@@ -25,7 +25,7 @@ class SynthNode(ElijaNode):
         self._articulation = self.publisher(topics.ARTICULATION)
         self.rehearse = self._voice.rehearse
         serve(self, Synthesiser, self._synth)
-        serve(self, Speaker, self)
+        serve(self, Performer, self)
 
     def speak(self, pattern: MotorPattern, stamp_ns: int) -> float:
         utterance = self._voice.speak(pattern)

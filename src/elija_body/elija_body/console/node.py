@@ -23,7 +23,7 @@ from elija_ros import topics
 from elija_ros.base import ElijaNode, run
 from elija_ros.conversion import from_message, to_message
 from elija_ros.proxies import proxy
-from elija_ros.services import Speaker
+from elija_ros.services import Performer
 
 
 class ConsoleNode(ElijaNode):
@@ -34,7 +34,7 @@ class ConsoleNode(ElijaNode):
         self.hold = body.holder(self)
         self.hold("")
         self._gestures = self.publisher(topics.GESTURE)
-        self._speaker = proxy(self, Speaker)
+        self._speaker = proxy(self, Performer)
         self._memory = proxy(self, Memory)
         console = self.core("elija_body.console.core:Console", lesson=self, memory=self._memory)
         self._console: Console = console

@@ -67,7 +67,7 @@ def python(given: Inputs) -> Cases:
 def services(given: Inputs) -> Cases:
     from elija_bringup.graph.supervisor import Graph
     from elija_ros.proxies import proxy
-    from elija_ros.services import Speaker
+    from elija_ros.services import Performer
 
     patterns, answers = given.patterns, given.answers
     batch, heard = f"{len(patterns):,} patterns", f"{len(answers):,} answers"
@@ -76,7 +76,7 @@ def services(given: Inputs) -> Cases:
     templates = [Template(at, sound, at % 100) for at, sound in enumerate(answers)]
     nodes = {n: node for n, node in read_graph().items() if n not in ("executive", "caregiver")}
     with Graph(nodes, node_settings(given.run.read_recipe(), given.run)) as graph:
-        peers = [proxy(graph.node, p) for p in (Synthesiser, Speaker, Perception, Reward, Memory)]
+        peers = [proxy(graph.node, p) for p in (Synthesiser, Performer, Perception, Reward, Memory)]
         synth, speaker, ear, reward, memory = peers
         graph.wait_until_ready()
         graph.wait(lambda: all(peer.is_ready() for peer in peers), 0.05)
