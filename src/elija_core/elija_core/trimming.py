@@ -63,4 +63,4 @@ def _sounding(samples: Floats) -> NDArray[np.bool_]:
 
 def _count_within(flags: NDArray[np.bool_], reach: int) -> NDArray[np.int_]:
     """For each hop, how many flags are set no further than this from it."""
-    return np.convolve(flags, np.ones(2 * reach + 1, int))[reach:-reach]
+    return np.convolve(flags.astype(int), np.ones(2 * reach + 1, int))[reach:-reach]
