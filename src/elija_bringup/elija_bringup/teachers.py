@@ -140,7 +140,10 @@ class Person(Teacher):
         words = [*settings["caregiver"]["words"], *_objects_named(folder)]
         console = {"console": {"words": words, "objects": str(objects)}}
         mind = {name: node for name, node in nodes.items() if name in {*self._mind, "recorder"}}
-        return mind | self._body, merged(settings | self._settings, console)
+        own = merged(settings | self._settings, console)
+        if "recorder" in mind and "intake" in self._body:
+            own = merged(own, {"intake": {"recorded": True}})
+        return mind | self._body, own
 
     def teach(self, nodes: Nodes, settings: NodeSettings, report: Report, folder: Folder) -> None:
         from elija_bringup.graph.supervisor import Graph

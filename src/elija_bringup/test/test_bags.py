@@ -364,6 +364,8 @@ def test_a_live_lesson_with_a_pause_a_choice_and_an_undo_is_rebuilt(learnt, tiny
     assert not (person.undos or person.pauses or person.verdicts)
     found = messages_in(bag)
     assert "jaw" in found["joint_states"][-1].name and found["object"]
+    recorded = sum(len(each.audio.data) for each in found["microphone/audio_stamped"]) / 32_000
+    assert recorded > found["heard"][-1].until_s - 0.5, "the stream's start is missing"
     again = tmp_path / "again"
     assert "did as in the recording" in printed(
         capsys, "replay", bag, "--out", again, "--in-process"

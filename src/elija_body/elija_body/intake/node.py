@@ -13,12 +13,15 @@ from elija_ros import topics
 from elija_ros.base import ElijaNode, run
 
 _WATCH_S = 0.5
+_RECORDER_WAIT_S = 20.0
 _SILENT_START_S = INFO_WAIT_S + 2
 
 
 class IntakeNode(ElijaNode):
     def __init__(self) -> None:
         super().__init__("intake", essential=False)
+        recorded = self.option("recorded", False, "Pass on no sound until a recorder hears it too.")
+        self._recorder_due = time.monotonic() + _RECORDER_WAIT_S if recorded else 0.0
         self._intake: Intake = self.core("elija_body.intake.core:Intake")
         self._microphone = self.publisher(topics.MICROPHONE)
         self.publisher(topics.MICROPHONE_INFO).publish(topics.audio_info(MICROPHONE_RATE_HZ))
@@ -52,8 +55,18 @@ class IntakeNode(ElijaNode):
     def _on_audio(self, message: Any) -> None:
         block = self._intake.feed(getattr(message, "audio", message).data.tobytes())
         self._hold(self._intake.trouble)
-        if len(block.samples):
+        if len(block.samples) and not self._awaits_recorder():
             self._microphone.publish(topics.audio_message(block, self.now_ns()))
+
+    def _awaits_recorder(self) -> bool:
+        """Perception measures the room in the stream's first seconds, so a replay needs those."""
+        if time.monotonic() < self._recorder_due:
+            known = self.get_subscriptions_info_by_topic(self._microphone.topic_name)
+            matched = self._microphone.get_subscription_count() >= len(known)
+            if not (matched and any(each.node_name == "recorder" for each in known)):
+                return True
+        self._recorder_due = 0.0
+        return False
 
 
 if __name__ == "__main__":
