@@ -17,7 +17,7 @@ EXTRAS := $(TORCH) 'elija[dev]'
 else ifeq ($(ROS),jazzy)
 PROJECT := $(VENV)/project
 EXTRAS := hypothesis pytest
-TESTS := src/elija_ros src/elija_bringup/test/test_graph_*.py
+TESTS := src/elija_ros tests/test_graph_*.py
 else
 $(error ROS is '$(ROS)'; expected kilted or jazzy)
 endif
@@ -73,7 +73,7 @@ sanitize: $(VENV)/.dev
 	  LD_PRELOAD="$$($(CXX) -print-file-name=libasan.so) $$($(CXX) -print-file-name=libstdc++.so)" \
 	  ASAN_OPTIONS=detect_leaks=0 ELIJA_MAX_LANES=$$lanes \
 	  $(VENV)/bin/python -S -m pytest --capture=sys -k 'not test_arm and not vector_width' \
-	    src/elija_synth src/elija_perception || exit; \
+	    src/elija_synth src/elija_perception tests/test_speech_sounds.py || exit; \
 	done
 
 lint: $(VENV)/.dev

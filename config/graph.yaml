@@ -40,8 +40,8 @@ nodes:
     core: elija_body.intake.core:Intake
     setups: [live, robot]
   console:
-    executable: elija_body.console.node
-    core: elija_body.console.core:Console
+    executable: elija_console.node
+    core: elija_console.core:Console
     setups: [live, robot]
   face:
     executable: elija_body.face.node

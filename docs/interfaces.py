@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from elija_body import topics as body_topics
-from elija_bringup.graph.launch_plan import ARGUMENTS
+from elija_bringup.launch_plan import ARGUMENTS
 from elija_ros import services, topics
 from elija_ros.lessons import ACTION
 

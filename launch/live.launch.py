@@ -1,6 +1,6 @@
 """Elija with a person: the sound card, the face and the caregiver's console."""
 
-from elija_bringup.graph.launching import describe
+from elija_bringup.launching import describe
 from launch import LaunchDescription
 
 

@@ -1,6 +1,6 @@
 """Elija on a robot, whose own nodes supply sound, a face and detections."""
 
-from elija_bringup.graph.launching import describe
+from elija_bringup.launching import describe
 from launch import LaunchDescription
 
 

@@ -1,6 +1,6 @@
 """Elija with the simulated caregiver."""
 
-from elija_bringup.graph.launching import describe
+from elija_bringup.launching import describe
 from launch import LaunchDescription
 
 

@@ -9,7 +9,7 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter Development.Module)
 elija_kernel(${root}/src/elija_synth _kernel elija_synth)
 elija_kernel(${root}/src/elija_perception _native elija_perception)
 if(NOT SKBUILD_STATE STREQUAL "editable")
-  install(DIRECTORY ${root}/config DESTINATION elija_bringup)
+  install(DIRECTORY ${root}/config DESTINATION elija)
 endif()
 
 # pip has installed the message generators wherever there are ROS wheels.

@@ -2,7 +2,7 @@
 <package format="3">
   <name>elija_body</name>
   <version>0.1.0</version>
-  <description>Elija's microphone, loudspeaker, face and eyes, and the caregiver's console.</description>
+  <description>Elija's microphone, loudspeaker, face and eyes.</description>
   <maintainer email="maintainers@elija.invalid">The Elija project</maintainer>
   <license>Apache-2.0</license>
 

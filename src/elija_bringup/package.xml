@@ -2,34 +2,16 @@
 <package format="3">
   <name>elija_bringup</name>
   <version>0.1.0</version>
-  <description>The elija command, its presets and the launch files.</description>
+  <description>Elija's launch files.</description>
   <maintainer email="maintainers@elija.invalid">The Elija project</maintainer>
   <license>Apache-2.0</license>
 
   <buildtool_depend>ament_cmake</buildtool_depend>
-  <exec_depend>elija_bags</exec_depend>
-  <exec_depend>elija_body</exec_depend>
-  <exec_depend>elija_caregiver</exec_depend>
+  <exec_depend>elija</exec_depend>
   <depend>elija_core</depend>
-  <exec_depend>elija_evaluation</exec_depend>
-  <exec_depend>elija_executive</exec_depend>
-  <exec_depend>elija_memory</exec_depend>
-  <exec_depend>elija_msgs</exec_depend>
-  <exec_depend>elija_perception</exec_depend>
-  <exec_depend>elija_reward</exec_depend>
   <exec_depend>elija_ros</exec_depend>
-  <exec_depend>elija_synth</exec_depend>
   <exec_depend>launch</exec_depend>
   <exec_depend>launch_ros</exec_depend>
-  <exec_depend>python3-jinja2</exec_depend>
-  <exec_depend>python3-numpy</exec_depend>
-  <exec_depend>python3-psutil</exec_depend>
-  <exec_depend>python3-pydantic</exec_depend>
-  <exec_depend>python3-scipy</exec_depend>
-  <exec_depend>python3-soundfile</exec_depend>
-  <exec_depend>python3-tqdm</exec_depend>
-  <exec_depend>python3-yaml</exec_depend>
-  <exec_depend>rclpy</exec_depend>
   <exec_depend>ros2launch</exec_depend>
 
   <export>

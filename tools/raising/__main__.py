@@ -15,11 +15,11 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from elija_bringup.api import Infant, learn
-from elija_bringup.folders import Folder
-from elija_bringup.graph.description import read_graph
-from elija_bringup.recipes import plan
-from elija_bringup.settings import RAISED
+from elija import Infant, learn
+from elija.graph.description import read_graph
+from elija.runs.folders import Folder
+from elija.runs.recipes import plan
+from elija.settings import RAISED
 from elija_core.acoustics import AcousticModel
 from elija_core.memory import Action, Change, Note, Unit
 from elija_executive.units.priors import effort

@@ -16,8 +16,8 @@ from elija_caregiver.languages import ENGLISH
 from elija_caregiver.mouth import Mouth, trimmed
 from elija_caregiver.phones import Word
 from elija_caregiver.piper import Piper
-from elija_caregiver.training.voices import MAN, Order, Voice, rule_voices, timed_voices
 from elija_core.sound import Sound
+from tools.ear_training.voices import MAN, Order, Voice, rule_voices, timed_voices
 
 _AMERICAN = (
     "af_alloy", "af_aoede", "af_bella", "af_heart", "af_jessica", "af_river", "af_sky", "am_adam",

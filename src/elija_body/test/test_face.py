@@ -1,13 +1,8 @@
-from xml.etree import ElementTree
-
 import numpy as np
 import pytest
 
 from elija_body.face.core import Face, FaceSettings
 from elija_body.face.timeline import Motion
-from elija_bringup.graph.description import read_graph
-from elija_bringup.settings import config_dir
-from elija_synth.core import MaedaSynthesiser, SynthSettings
 
 SECOND = 10**9
 RAMP = np.linspace([-1, 2], [1, 2], 101, dtype=np.float32)
@@ -40,18 +35,3 @@ def test_a_joint_that_follows_nothing_is_named():
     face.motion = MOTION
     with pytest.raises(ValueError, match="chin follows 'jaws'; choose from jaw, apex"):
         face.pose(0)
-
-
-def test_the_shipped_map_fits_the_shipped_head_and_the_voice():
-    node = read_graph(config_dir() / "head.yaml", "robot")["face"]
-    joints = FaceSettings(**node.parameters).joints
-    head = ElementTree.parse(config_dir() / "head.urdf")
-    limits = {
-        joint.get("name"): [float(joint.find("limit").get(end)) for end in ("lower", "upper")]
-        for joint in head.iter("joint")
-    }
-    assert limits == {name: sorted(joint.range) for name, joint in joints.items()}
-    children = [child.get("link") for child in head.iter("child")]
-    assert sorted([*children, "head"]) == sorted(link.get("name") for link in head.iter("link"))
-    names = MaedaSynthesiser(SynthSettings()).motor_space().names
-    assert {joint.follows for joint in joints.values()} <= set(names)

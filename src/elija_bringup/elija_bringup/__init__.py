@@ -1,1 +1,1 @@
-"""The `elija` command, and the Python calls behind it (see ``elija_bringup.api``)."""
+"""What `ros2 launch elija_bringup` starts, from the arguments that it is given."""

@@ -1,4 +1,4 @@
-"""Her ears, their decoder, and the training that makes them."""
+"""The caregiver's phone recognisers, and their decoder."""
 
 import numpy as np
 import pytest
@@ -10,9 +10,8 @@ from elija_caregiver.ear import transcribe
 from elija_caregiver.espeak import Manner
 from elija_caregiver.languages import ENGLISH, LANGUAGES
 from elija_caregiver.mouth import Mouth
-from elija_caregiver.network import SILENCE, SmallNetwork, label
+from elija_caregiver.network import SILENCE, label
 from elija_caregiver.phones import VOWELS, Word, mismatch, unlikeness
-from elija_caregiver.spectrum import band_powers, levels
 from elija_caregiver.wav2vec2 import MODEL
 from elija_core.sound import NO_SOUND, Sound
 
@@ -78,19 +77,6 @@ def test_mismatch_counts_near_phones_as_less_wrong():
     for language in LANGUAGES.values():
         for first in language.phones:
             assert all(unlikeness(first, p) == unlikeness(p, first) for p in language.phones)
-
-
-def test_the_saved_network_is_the_one_that_was_trained(tmp_path):
-    torch = pytest.importorskip("torch")
-    from elija_caregiver.training.fit import Model
-
-    torch.manual_seed(0)
-    model = Model().eval()
-    model.save(tmp_path / "ear.npz")
-    sound = Sound(np.random.default_rng(0).normal(0, 0.2, 5000).astype(np.float32), 16_000)
-    logits = model(torch.from_numpy(levels(band_powers(sound)))[None], "fr")[0]
-    saved = SmallNetwork("fr", tmp_path / "ear.npz").log_probabilities(sound)
-    np.testing.assert_allclose(saved, logits.log_softmax(1).detach(), atol=0.01)
 
 
 def test_the_neural_ear_hears_syllables(from_hub):

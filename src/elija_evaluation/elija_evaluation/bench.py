@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import argparse
 import importlib
+import json
 import pkgutil
 import platform
 import re
 import statistics
+import sys
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
@@ -45,23 +48,28 @@ def race(name: str, unit: str, elija: Job, peer_name: str, peer: Job, rounds: in
     return Row(name, ours, theirs, peer_name, unit, ours / theirs)
 
 
-def find(*packages: ModuleType) -> dict[str, str]:
-    """The module of each benchmark in these packages, by name."""
-    return {
-        module.name: f"{package.__name__}.{module.name}"
-        for package in packages
-        for module in pkgutil.iter_modules(package.__path__)
-    }
+def add_arguments(parser: argparse.ArgumentParser, package: ModuleType) -> None:
+    """The arguments of a command that runs the benchmarks in a package."""
+    known = ", ".join(_names(package))
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {known} (default: all)")
+    parser.add_argument("--json", action="store_true", help="print a JSON list of rows")
 
 
-def run(
-    known: Mapping[str, str], chosen: Sequence[str], skipped: Callable[[str], None]
-) -> Iterator[Row]:
-    """Run these benchmarks, or all, with BLAS on one thread. ``skipped`` hears of absent peers."""
+def print_races(package: ModuleType, chosen: Sequence[str], *, as_json: bool) -> None:
+    """Run these of a package's benchmarks, or all, with BLAS on one thread."""
+    known, hardware = _names(package), machine()
     for name in chosen:
         if name not in known:
             raise ValueError(f"no benchmark {name!r}; there are {', '.join(known)}")
-    return (row for name in chosen or known for row in _rows(name, known[name], skipped))
+    rows = (row for name in chosen or known for row in _rows(package, name))
+    if as_json:
+        print(json.dumps([vars(row) | hardware for row in rows], indent=2))
+        return
+    print(f"{hardware['cpu']}, {hardware['vector_bits']}-bit vectors")
+    print(f"{'name':<24}{'elija':>10}{'peer':>10}{'ratio':>9}  unit; peer")
+    for row in rows:
+        figures = f"{row.elija:>10.5g}{row.peer:>10.5g}{row.ratio:>9.2f}"
+        print(f"{row.name:<24}{figures}  {row.unit}; {row.peer_name}", flush=True)
 
 
 def machine() -> dict[str, str | int]:
@@ -75,13 +83,18 @@ def machine() -> dict[str, str | int]:
     }
 
 
-def _rows(name: str, path: str, skipped: Callable[[str], None]) -> Iterator[Row]:
+def _names(package: ModuleType) -> list[str]:
+    return [module.name for module in pkgutil.iter_modules(package.__path__)]
+
+
+def _rows(package: ModuleType, name: str) -> Iterator[Row]:
     try:
-        module = importlib.import_module(path)
+        module = importlib.import_module(f"{package.__name__}.{name}")
         with threadpool_limits(1):
             yield from module.rows()
     except ModuleNotFoundError as error:
-        skipped(f"the {name} benchmark needs {error.name}, which `make setup` installs")
+        why = f"the {name} benchmark needs {error.name}, which `make setup` installs"
+        print(f"elija: {why}", file=sys.stderr)
 
 
 def _speed(job: Job) -> float:

@@ -17,7 +17,6 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from elija_core.motor import MotorPattern
-from elija_evaluation.ceiling import word_patterns
 from elija_synth import _kernel, core
 from elija_synth.anatomy import build_anatomy
 from elija_synth.core import MaedaSynthesiser
@@ -26,7 +25,10 @@ from elija_synth.settings import SynthSettings
 
 SYNTH = MaedaSynthesiser(SynthSettings())
 REST = SYNTH.motor_space().rest
-WORDS = list(word_patterns(SYNTH.motor_space()).values())
+WORDS = [
+    MotorPattern.of(REST + targets, 0.12)
+    for targets in np.random.default_rng(0).uniform(-0.6, 0.6, (12, 3, len(REST))) * (1 - abs(REST))
+]
 
 voices = st.builds(
     SynthSettings,

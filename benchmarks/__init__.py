@@ -1,0 +1,1 @@
+"""Measurements for developers. Run ``python -m benchmarks``, from a checkout."""

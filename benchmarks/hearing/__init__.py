@@ -1,0 +1,1 @@
+"""How well the ear does on real recordings. Run ``python -m benchmarks.hearing``."""

@@ -1,0 +1,3 @@
+from elija.cli import main
+
+raise SystemExit(main())

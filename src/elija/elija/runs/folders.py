@@ -1,0 +1,134 @@
+"""The folder that a run writes, and the record in it of how the run was set up."""
+
+from __future__ import annotations
+
+import fcntl
+import hashlib
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from itertools import filterfalse
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+from elija.files.word_lists import file_name
+
+NodeSettings = dict[str, dict[str, Any]]
+"""Each node's settings, by the node's name."""
+
+
+class Recipe(BaseModel):
+    """All that decides what a run learns. The spellings stay here, out of Elija's memory."""
+
+    preset: str
+    language: str
+    words: list[str]
+    cores: dict[str, str]
+    """Each node's core, as ``package.module:Class``."""
+    settings: NodeSettings
+    """Every setting, defaults included, but for those that `node_settings` adds."""
+    caregivers: list[str] = ["simulated"]
+    """Who has taught it, the latest last: "simulated", "live" or a folder of recordings."""
+    repertoire: str | None = None
+    """The run whose discovery this one started from."""
+    origin: str | None = None
+    """Either "raised", or the run whose sounds this one started from."""
+
+
+@dataclass(frozen=True)
+class Folder:
+    path: Path
+
+    @property
+    def memory(self) -> Path:
+        return self.path / "memory.sqlite"
+
+    @property
+    def recipe(self) -> Path:
+        return self.path / "run.json"
+
+    @property
+    def summary(self) -> Path:
+        return self.path / "summary.json"
+
+    @property
+    def report(self) -> Path:
+        return self.path / "report.html"
+
+    @property
+    def evaluation(self) -> Path:
+        return self.path / "evaluation.json"
+
+    @property
+    def objects(self) -> Path:
+        return self.path / "objects.txt"
+
+    @property
+    def clips(self) -> Path:
+        return self.path / "words"
+
+    def clip(self, word: str) -> Path:
+        return self.clips / file_name(word)
+
+    def read_recipe(self) -> Recipe:
+        if self.path.is_file():
+            raise ValueError(f"{self.path} is a file; give the folder that `elija learn` wrote")
+        if not self.recipe.exists():
+            raise ValueError(f"{self.path} is not a folder from `elija learn`: it has no run.json")
+        try:
+            return Recipe.model_validate_json(self.recipe.read_bytes())
+        except ValidationError as error:
+            raise ValueError(f"{self.recipe} is damaged: {error.errors()[0]['msg']}") from error
+
+    def earlier_recipe(self) -> Recipe | None:
+        """The recipe of the run in the folder, or None if a new run would overwrite nothing."""
+        if self.path.is_file():
+            raise ValueError(f"{self.path} is a file, and --out takes a folder")
+        made = (self.memory, self.summary, self.report, *self.clips.glob("*.wav"))
+        for path in filter(Path.exists, made):
+            for needed in filterfalse(Path.exists, (self.recipe, self.memory)):
+                raise ValueError(
+                    f"{path} exists, with no {needed.name} to resume from; give another --out"
+                )
+        return self.read_recipe() if self.recipe.exists() else None
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """Make the folder if need be, and keep other runs out of it."""
+        self.path.mkdir(parents=True, exist_ok=True)
+        handle = os.open(self.path, os.O_RDONLY)
+        try:
+            try:
+                fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise ValueError(f"another Elija is already at work in {self.path}") from None
+            yield
+        finally:
+            os.close(handle)
+
+    def fingerprint(self) -> str:
+        """A digest that changes when any clip does."""
+        digest = hashlib.sha256()
+        for clip in sorted(self.clips.glob("*.wav")):
+            digest.update(clip.name.encode() + clip.read_bytes())
+        return digest.hexdigest()[:16]
+
+
+def replace_file(path: Path, data: bytes, *, durable: bool = True) -> None:
+    """Write a file so that a crash, a full disk or, if durable, a power cut leaves it whole."""
+    partial = path.with_name(f".{os.getpid()}.partial")
+    try:
+        with partial.open("wb") as file:
+            file.write(data)
+            file.flush()
+            if durable:
+                os.fsync(file.fileno())
+        partial.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
+    finally:
+        with suppress(OSError):
+            partial.unlink()

@@ -1,0 +1,159 @@
+"""Deciding a run's recipe, and whether it may go on in a folder that already holds a run."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from elija.files.word_lists import distinct, read_words, tidy
+from elija.graph.description import NodeSpec
+from elija.runs.folders import Folder, NodeSettings, Recipe
+from elija.runs.origins import without_finding_sounds
+from elija.settings import RAISED, config_dir, merged, read_preset, unknown, validated
+from elija_core.memory import Change
+
+_SET_ELSEWHERE = {"caregiver": "words", "memory": "path", "executive": "recipe"}
+_OPTION_FOR = {"words": "--words", "path": "--out", "recipe": "--preset"}
+_FREE_TO_CHANGE = {"threads"}
+"""Settings that alter how fast a run goes, and nothing of what it learns."""
+
+
+def plan(
+    nodes: Mapping[str, NodeSpec],
+    preset: str | None,
+    overrides: NodeSettings,
+    words: Sequence[str] | None,
+    earlier: Recipe | None,
+    origin: str | None = None,
+) -> Recipe:
+    """Lay the overrides over the preset or, if none is named, over the earlier run's settings."""
+    cores = {name: node.core for name, node in nodes.items() if node.core}
+    base: Mapping[str, Any]
+    if earlier and not preset:
+        preset = earlier.preset
+        base = {n: own for n, own in earlier.settings.items() if earlier.cores[n] == cores.get(n)}
+    else:
+        preset = preset or (RAISED if origin else "default")
+        below = {name: nodes[name].parameters for name in cores}
+        own = read_preset(preset, cores)
+        if "course" not in own.get("executive", {}):
+            own = merged(read_preset("default", cores), own)
+        base = merged(below, own)
+    chosen = merged(base, overrides)
+    count, presets_origin = chosen.pop("first_words", None), chosen.pop("from", None)
+    origin = origin or (earlier and earlier.origin) or presets_origin
+    for node in chosen.keys() - cores.keys():
+        raise ValueError(unknown("node", node, cores))
+    for node, key in _SET_ELSEWHERE.items():
+        if key in chosen.get(node, {}):
+            raise ValueError(f"{node}.{key} is not a setting to give here; use {_OPTION_FOR[key]}")
+    settings = _resolved(cores, chosen)
+    if origin:
+        settings["executive"]["course"] = without_finding_sounds(settings["executive"]["course"])
+    language = settings["caregiver"].get("language", "en")
+    old = earlier.words if earlier else []
+    new = tidy(words) if words is not None else old or first_words(language)[:count]
+    return Recipe(
+        preset=preset,
+        language=language,
+        words=tidy([*old, *new]),
+        cores=cores,
+        settings=settings,
+        repertoire=earlier.repertoire if earlier else None,
+        origin=origin,
+    )
+
+
+def choices(language: str | None, voice: str | None, seed: int | None) -> NodeSettings:
+    """The settings that these options stand for."""
+    chosen: NodeSettings = {
+        "caregiver": {"language": language, "voice": voice, "seed": seed},
+        "executive": {"seed": seed},
+    }
+    return {
+        node: {key: value for key, value in values.items() if value is not None}
+        for node, values in chosen.items()
+    }
+
+
+def first_words(language: str) -> list[str]:
+    """The default list of a language."""
+    lists = {path.stem: path for path in sorted((config_dir() / "words").glob("*.txt"))}
+    if language not in lists:
+        raise ValueError(unknown("language", language, lists))
+    return read_words(lists[language])
+
+
+def check_same_run(folder: Folder, earlier: Recipe, recipe: Recipe) -> None:
+    """Refuse to go on with other settings than the folder's memory was learnt with."""
+    if recipe.repertoire != earlier.repertoire:
+        raise ValueError(f"{folder.path} began with another repertoire; give another --out")
+    if recipe.origin != earlier.origin:
+        raise ValueError(f"{folder.path} did not start from {recipe.origin}; give another --out")
+    if changes := _changes(earlier, recipe):
+        raise ValueError(
+            f"{folder.path} holds a run with other settings ({changes}):"
+            " give another --out, or give only --out to resume it"
+        )
+
+
+def check_own_memory(folder: Folder, recipe: Recipe, record: Change) -> None:
+    """Refuse to go on with a memory that has been emptied, or swapped for another run's."""
+    notes = {note.key: note.text for note in record.notes}
+    if not notes and folder.summary.exists():
+        raise ValueError(f"{folder.memory} is empty, though its run had finished; restore a copy")
+    kept = Recipe.model_validate_json(notes["recipe"]) if "recipe" in notes else recipe
+    if changes := _changes(kept, recipe):
+        raise ValueError(
+            f"{folder.memory} was learnt with other settings than run.json holds ({changes})"
+        )
+
+
+def node_settings(recipe: Recipe, folder: Folder, *, read_only: bool = False) -> NodeSettings:
+    """What each core is built with."""
+    own = {
+        "caregiver": {"words": distinct(recipe.words)},
+        "executive": {"recipe": _for_the_memory(recipe).model_dump_json()},
+        "memory": {"path": str(folder.memory.resolve()), "read_only": read_only},
+    }
+    return merged(recipe.settings, own)
+
+
+def _for_the_memory(recipe: Recipe) -> Recipe:
+    """With no spelling, and nothing that belongs to this machine."""
+    settings = {
+        node: {key: value for key, value in own.items() if key not in _FREE_TO_CHANGE}
+        for node, own in recipe.settings.items()
+    }
+    return Recipe(
+        preset="", language=recipe.language, words=[], cores=recipe.cores, settings=settings
+    )
+
+
+def _changes(before: Recipe, after: Recipe) -> str:
+    """The first differences, if any. A setting that is newer than a recipe has its default."""
+    old, new = ({"core": r.cores, **_resolved(r.cores, r.settings)} for r in (before, after))
+    changes = list(differences(old, new))
+    more = f", and {len(changes) - 2} more" if len(changes) > 2 else ""
+    return "; ".join(changes[:2]) + more
+
+
+def _resolved(cores: Mapping[str, str], chosen: NodeSettings) -> NodeSettings:
+    return {
+        node: validated(node, core, chosen.get(node, {})).model_dump(
+            mode="json", exclude={_SET_ELSEWHERE.get(node)}
+        )
+        for node, core in cores.items()
+    }
+
+
+def differences(before: Any, after: Any, path: str = "") -> Iterator[str]:
+    """A phrase for each setting that changes what is learnt, and is not the same in both."""
+    if isinstance(before, dict) and isinstance(after, dict):
+        for key in before | after:
+            if key not in _FREE_TO_CHANGE:
+                yield from differences(before.get(key), after.get(key), f"{path}.{key}")
+        if path.endswith(".course") and list(before) != list(after):
+            yield f"{path[1:]} had the steps {', '.join(before)}"
+    elif before != after:
+        yield f"{path[1:]} was {before!r:.60}, not {after!r:.60}"

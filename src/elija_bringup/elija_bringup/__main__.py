@@ -1,3 +1,0 @@
-from elija_bringup.cli import main
-
-raise SystemExit(main())

@@ -1,1 +1,0 @@
-"""Makes the weights of her ear: `python -m elija_caregiver.training FOLDER`."""

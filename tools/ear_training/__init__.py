@@ -1,0 +1,1 @@
+"""Makes the weights of her ear: `python -m tools.ear_training FOLDER`."""

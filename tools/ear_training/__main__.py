@@ -1,0 +1,49 @@
+"""Records the voices into FOLDER, where they are kept, and trains both ears' weights there."""
+
+import argparse
+from pathlib import Path
+
+import torch
+from tqdm import tqdm
+
+from elija_caregiver.ear import Ear
+from elija_caregiver.languages import ENGLISH
+from elija_caregiver.network import SmallNetwork
+from elija_caregiver.wav2vec2 import Encoder
+from tools.ear_training.batches import Batches
+from tools.ear_training.corpus import examples_of
+from tools.ear_training.fit import Model, fit
+from tools.ear_training.readout import fit_readout, frames_of
+from tools.ear_training.voices import neural_voices, rule_voices, timed_voices
+
+_DRAFT_STEPS = 1500
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, metavar="FOLDER")
+    parser.add_argument("--steps", type=int, default=10_000)
+    arguments = parser.parse_args()
+    folder = arguments.folder
+    folder.mkdir(parents=True, exist_ok=True)
+    torch.set_num_threads(1)
+    torch.manual_seed(0)
+    model = Model()
+
+    corpus = [(voice, examples_of(voice, folder)) for voice in tqdm(list(timed_voices()))]
+    fit(model, Batches(corpus, seed=0), _DRAFT_STEPS)
+    model.save(folder / "draft.npz")
+
+    draft = Ear(ENGLISH, SmallNetwork(ENGLISH.code, folder / "draft.npz"))
+    voices = [*neural_voices(draft), *rule_voices()]
+    corpus += [(voice, examples_of(voice, folder)) for voice in tqdm(voices)]
+    fit(model, Batches(corpus, seed=1), arguments.steps)
+    model.save(folder / "ear.npz")
+
+    encoder = Encoder()
+    frames = frames_of([voice for voice, _ in corpus], encoder)
+    fit_readout(frames, encoder, folder / "wav2vec2.npz")
+
+
+if __name__ == "__main__":
+    main()
