@@ -11,9 +11,10 @@ from tqdm import tqdm
 
 from elija.extras import require
 from elija.files.word_lists import distinct, tidy
-from elija.runs.folders import Folder, replace_file
+from elija.runs.folders import Folder
 from elija.runs.outputs import refresh_report
 from elija_core.audio_files import read_sound
+from elija_core.files import replace_file
 from elija_core.lesson import object_id_of
 from elija_core.sound import Floats, Sound
 from elija_evaluation.clips import MAX_SECONDS

@@ -12,7 +12,7 @@ from elija.files.word_lists import distinct
 from elija.graph.description import NodeSpec, read_graph
 from elija.graph.recording import recorder
 from elija.runs import in_process as local
-from elija.runs.folders import Folder, NodeSettings, Recipe, replace_file
+from elija.runs.folders import Folder, NodeSettings, Recipe
 from elija.runs.origins import origin_named
 from elija.runs.outputs import write_outputs
 from elija.runs.progress import progress_bars
@@ -21,6 +21,7 @@ from elija.runs.repertoires import inherit, inheriting, sounds_for
 from elija.runs.summary import Summary
 from elija.runs.teachers import Teacher, teacher_named
 from elija.settings import RAISED, merged
+from elija_core.files import replace_file
 from elija_core.lesson import State
 
 

@@ -14,6 +14,7 @@ import numpy as np
 import soundfile
 import soxr
 
+from elija_core.files import replace_file
 from elija_core.pcm import to_pcm
 from elija_core.sound import Floats, Sound
 
@@ -21,6 +22,8 @@ MIN_RATE_HZ = 4_000
 MAX_RATE_HZ = 384_000
 MAX_SECONDS = 60.0
 """The longest file that is read whole. `read_blocks` has no limit."""
+AUDIO_SUFFIXES = {".wav", ".wave", ".flac", ".ogg", ".oga", ".opus", ".mp3", ".aif", ".aiff", ".au"}
+AUDIO_SUFFIXES |= {".caf", ".m4a", ".mp4", ".aac", ".wma", ".webm", ".weba", ".mka", ".amr", ".3gp"}
 
 _BLOCK_VALUES = 1 << 16
 _DATA_CHUNK_OVERRUN = re.compile(r"(?:data|SSND) : (\d+) \(should be (\d+)\)")
@@ -66,14 +69,20 @@ def wav_bytes(sound: Sound) -> bytes:
     return buffer.getvalue()
 
 
-def write_sound(path: str | Path, sound: Sound) -> None:
-    """Write a 16-bit WAV file, under no name that says it is something else."""
+def write_sound(path: str | Path, sound: Sound, *, private: bool = False) -> None:
+    """Write a 16-bit WAV file, under no name that says it is something else.
+
+    A ``private`` file, for a person's voice, is its owner's alone.
+    """
     if Path(path).suffix.lower() not in {".wav", ""}:
         raise ValueError(f"{path}: Elija writes WAV files, so the name should end in .wav")
-    try:
-        Path(path).write_bytes(wav_bytes(sound))
-    except OSError as error:  # That of a full disk names no file.
-        raise OSError(error.errno, error.strerror, str(path)) from error
+    replace_file(Path(path), wav_bytes(sound), private=private, durable=False)
+
+
+def recordings_in(folder: Path) -> list[Path]:
+    """A folder's audio files, in order of name. Hidden ones, like macOS's ``._``, are left out."""
+    visible = (path for path in sorted(folder.iterdir()) if not path.name.startswith("."))
+    return [path for path in visible if path.suffix.lower() in AUDIO_SUFFIXES]
 
 
 def resample(sound: Sound, rate_hz: int) -> Sound:

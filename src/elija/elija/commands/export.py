@@ -8,13 +8,14 @@ from elija.files.word_lists import distinct
 from elija.graph.recording import warn_of_losses
 from elija.replay.audio import heard_in
 from elija.replay.lesson import cast, words_shown
-from elija.runs.folders import Folder, replace_file
+from elija.runs.folders import Folder
 from elija.settings import parse_assignments
 from elija.sweeps.tables import csv_bytes
 from elija_bags import export
 from elija_bags.reading import Bag
 from elija_bags.unpacking import namespaces, unpack
 from elija_bags.writing import START
+from elija_core.files import replace_file
 from elija_core.lesson import object_id_of
 
 

@@ -11,7 +11,7 @@ from elija.infant import Infant
 from elija.replay.audio import heard_in
 from elija.replay.changes import segment_changes, word_changes
 from elija.replay.lesson import AS_RECORDED, cast, replay
-from elija.runs.folders import Folder, NodeSettings, replace_file
+from elija.runs.folders import Folder, NodeSettings
 from elija.settings import parse_assignments
 from elija.sweeps.tables import csv_bytes
 from elija_bags.lesson import Lesson
@@ -19,6 +19,7 @@ from elija_bags.reading import Bag
 from elija_bags.unpacking import namespaces, unpack
 from elija_bags.writing import START
 from elija_core.audio_files import write_sound
+from elija_core.files import replace_file
 from elija_core.sound import MICROPHONE_RATE_HZ
 
 

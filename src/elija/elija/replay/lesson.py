@@ -15,13 +15,14 @@ from elija.files.text import read_yaml
 from elija.files.word_lists import distinct, tidy
 from elija.graph.description import NodeSpec, read_graph
 from elija.runs import in_process as local
-from elija.runs.folders import Folder, NodeSettings, Recipe, replace_file
+from elija.runs.folders import Folder, NodeSettings, Recipe
 from elija.runs.outputs import write_outputs
 from elija.runs.progress import progress_bars
 from elija.runs.recipes import differences, node_settings, plan
 from elija.settings import merged
 from elija_bags.lesson import Lesson
 from elija_bags.player import OUTCOME, Outcome
+from elija_core.files import replace_file
 from elija_core.lesson import Signal, Stage, object_id_of
 from elija_core.memory import Change, Note
 from elija_executive.course import stage_class

@@ -6,7 +6,7 @@ import fcntl
 import hashlib
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import filterfalse
 from pathlib import Path
@@ -115,20 +115,3 @@ class Folder:
         for clip in sorted(self.clips.glob("*.wav")):
             digest.update(clip.name.encode() + clip.read_bytes())
         return digest.hexdigest()[:16]
-
-
-def replace_file(path: Path, data: bytes, *, durable: bool = True) -> None:
-    """Write a file so that a crash, a full disk or, if durable, a power cut leaves it whole."""
-    partial = path.with_name(f".{os.getpid()}.partial")
-    try:
-        with partial.open("wb") as file:
-            file.write(data)
-            file.flush()
-            if durable:
-                os.fsync(file.fileno())
-        partial.replace(path)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from error
-    finally:
-        with suppress(OSError):
-            partial.unlink()

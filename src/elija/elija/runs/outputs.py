@@ -10,9 +10,10 @@ from pydantic import BaseModel, ValidationError
 
 from elija.infant import Infant
 from elija.report.page import render
-from elija.runs.folders import Folder, replace_file
+from elija.runs.folders import Folder
 from elija.runs.summary import Summary, summarise
 from elija_core.audio_files import wav_bytes
+from elija_core.files import replace_file
 from elija_evaluation.verdicts import Evaluation
 
 _BATCH = 256

@@ -14,11 +14,12 @@ from elija.files.word_lists import tidy
 from elija.graph.description import NodeSpec, read_graph
 from elija.runs import in_process as local
 from elija.runs.babbles import coming_babbles
-from elija.runs.folders import Folder, NodeSettings, replace_file
+from elija.runs.folders import Folder, NodeSettings
 from elija.settings import merged, validated
 from elija_body.audio import devices
 from elija_body.eyes.detector import pictures_in
 from elija_caregiver import recorded as recordings
+from elija_core.files import replace_file
 from elija_core.lesson import State, object_id_of
 
 Nodes = Mapping[str, NodeSpec]

@@ -11,10 +11,11 @@ from tqdm import tqdm
 
 from elija.extras import require
 from elija.learning import check_cores
-from elija.runs.folders import Folder, Recipe, replace_file
+from elija.runs.folders import Folder, Recipe
 from elija.sweeps.grid import Grid, Run, read_grid
 from elija.sweeps.infants import MEASURES, Measures, measured
 from elija.sweeps.tables import STATISTICS, Row, csv_bytes, summarised
+from elija_core.files import replace_file
 
 _MANNER = ("response_rate", "strictness", "error_rate")
 _PLOTTED = ("words_accepted", "words_understood", "answered_share", "caregiver_hours")
