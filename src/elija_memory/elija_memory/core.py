@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
+import sqlite3
 import threading
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-import numpy as np
-
 from elija_core.memory import Change, Word
-from elija_core.pcm import from_pcm
 from elija_core.settings import Settings
-from elija_core.sound import NO_SOUND, Sound
-from elija_memory import rows
+from elija_core.sound import Sound
+from elija_memory import checksums, rows
 from elija_memory.file import decoding, explained, opened
 
 
@@ -42,27 +41,34 @@ class SqliteMemory:
         self.revert(Change(), change)
 
     def revert(self, undone: Change, restored: Change) -> None:
-        # Storing comes first, since a restored word lets go of the turn that is erased.
-        statements = rows.storing(restored) | rows.erasing(undone)
+        new = rows.rows_of(restored)
         with self._lock, explained(self._path), self._database:
-            rows.execute(self._database, statements)
+            if undone.turns:  # A word that is restored still points to a turn that is erased.
+                self._database.executescript("BEGIN; PRAGMA defer_foreign_keys = ON;")
+            rows.erase(self._database, undone)
+            rows.store(self._database, new)
+            for table in new.keys() & checksums.KEY_COLUMNS:
+                checksums.store(self._database, table, new[table])
 
     def recall(self) -> Change:
-        with self._lock, explained(self._path), decoding(self._path), self._database:
-            self._database.execute("BEGIN")
-            return rows.recalled(self._database)
+        with self._reading() as database:
+            return rows.recalled(database)
 
     def words(self) -> tuple[Word, ...]:
-        with self._lock, explained(self._path), decoding(self._path):
-            return rows.words(self._database)
+        with self._reading() as database:
+            return rows.words(database)
 
     def sounds(self, turns: tuple[int, ...]) -> list[Sound]:
-        with self._lock, explained(self._path):
-            return [self._sound(int(turn)) for turn in turns]
+        with self._reading() as database:
+            query = "SELECT 1 FROM turns WHERE turn = ?"
+            absent = [turn for turn in turns if not database.execute(query, [int(turn)]).fetchall()]
+            if not absent:
+                return [rows.sound(database, int(turn)) for turn in turns]
+        raise ValueError(f"{self._path} has no turn {absent[0]}")
 
-    def _sound(self, turn: int) -> Sound:
-        query = "SELECT rate_hz, samples FROM turns LEFT JOIN sounds USING (turn) WHERE turn = ?"
-        for rate_hz, samples in self._database.execute(query, (turn,)).fetchall():
-            with decoding(self._path):
-                return from_pcm(np.frombuffer(samples, "<i2"), rate_hz) if samples else NO_SOUND
-        raise ValueError(f"{self._path} has no turn {turn}")
+    @contextmanager
+    def _reading(self) -> Iterator[sqlite3.Connection]:
+        """In one transaction, so that rows and their checksums are of the same moment."""
+        with self._lock, explained(self._path), decoding(self._path), self._database:
+            self._database.execute("BEGIN")
+            yield self._database

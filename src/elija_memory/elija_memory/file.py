@@ -5,12 +5,17 @@ from __future__ import annotations
 import fcntl
 import os
 import sqlite3
+from collections import deque
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
+from elija_core.files import PRIVATE_FILE
+from elija_memory import checksums
 from elija_memory.migrations import APPLICATION_ID, FORMAT_VERSION, migrate
 
+_HAS_CHECKSUMS = 3
+"""The first format that has."""
 _DAMAGED = "the file is damaged, and has been left as it is"
 _CAUSES = {
     sqlite3.SQLITE_FULL: "the disk is full; every finished turn is safe, so free some and resume",
@@ -40,7 +45,8 @@ def decoding(path: Path) -> Iterator[None]:
     try:
         yield
     except (ValueError, TypeError, KeyError) as error:
-        raise OSError(f"{path}: {_DAMAGED}") from error
+        where = f": {error}" if isinstance(error, checksums.ChangedRowError) else ""
+        raise OSError(f"{path}: {_DAMAGED}{where}") from error
 
 
 @contextmanager
@@ -54,6 +60,8 @@ def opened(path: Path, read_only: bool) -> Iterator[sqlite3.Connection]:
             raise OSError(f"{path}: {_CAUSES[sqlite3.SQLITE_READONLY]}")
         if not read_only:
             stack.enter_context(_sole_writer(path))
+            if not path.exists():
+                path.touch(PRIVATE_FILE)
         with explained(path):
             # Even a reader would make a log, as protected as the file, and so jam later writers.
             frozen = protected and not Path(f"{path}-wal").exists()
@@ -61,7 +69,7 @@ def opened(path: Path, read_only: bool) -> Iterator[sqlite3.Connection]:
             database = stack.enter_context(closing(_connect(uri)))
             version = _version(database, path)
             if not read_only:
-                _prepare_to_write(database, path)
+                _prepare_to_write(database, path, version)
             elif not version:  # Its writer stopped before it had stored anything.
                 database = stack.enter_context(closing(_connect(":memory:")))
             if version < FORMAT_VERSION:
@@ -91,10 +99,16 @@ def _version(database: sqlite3.Connection, path: Path) -> int:
     return int(version) if tables else 0
 
 
-def _prepare_to_write(database: sqlite3.Connection, path: Path) -> None:
-    """Writing to a damaged file could spread the damage, so every page is checked first."""
+def _prepare_to_write(database: sqlite3.Connection, path: Path, version: int) -> None:
+    """Writing to a damaged file could spread the damage, so every page and sound is checked."""
     if database.execute("PRAGMA quick_check(1)").fetchall() != [("ok",)]:
         raise OSError(f"{path}: {_DAMAGED}")
+    if version >= _HAS_CHECKSUMS:
+        with decoding(path):
+            deque(checksums.checked(database, "sounds"), maxlen=0)
+    for suffix in ("", "-wal", "-shm"):  # SQLite gives a new log the mode of its database.
+        with suppress(FileNotFoundError, PermissionError):
+            Path(f"{path.resolve()}{suffix}").chmod(PRIVATE_FILE)
     # With FULL, a finished turn outlasts a power cut as well as a crash.
     database.executescript(
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"

@@ -11,9 +11,9 @@ import numpy as np
 
 from elija_core.acoustics import AcousticModel, Layer
 from elija_core.memory import Change, Unit
-from elija_memory import rows
+from elija_memory import checksums, rows
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 APPLICATION_ID = int.from_bytes(b"Elja")
 
 _EAR = "elija_perception.core:Ear"
@@ -31,17 +31,19 @@ def migrate(database: sqlite3.Connection, version: int, in_place: bool) -> None:
         script = script.replace("CREATE TABLE", "CREATE TEMP TABLE")
     with database:
         database.executescript(f"BEGIN; {script}")
-        notes = dict(database.execute("SELECT key, text FROM notes"))
-        rows.execute(database, rows.storing(_typed({k: json.loads(t) for k, t in notes.items()})))
+        if version == 1:
+            notes = {key: json.loads(text) for key, text in database.execute("SELECT * FROM notes")}
+            rows.store(database, rows.rows_of(_typed(notes)))
+        if in_place:
+            checksums.store_all(database)
 
 
 def _typed(notes: dict[str, Any]) -> Change:
-    """Format 1 kept the units, her verdicts on them and the acoustic model in notes."""
+    """Format 1 kept the units, the verdicts on them and the acoustic model in notes."""
     evidence = {unit: np.zeros(2) for unit in notes.get("units", [])}
-    course = notes.get("recipe", {}).get("settings", {}).get("executive", {}).get("course", {})
-    for name, step in course.items():
-        if step and step["stage"] == "practise":
-            for unit, *counts in notes.get(f"step {name}", {}).get("verdicts", ()):
+    for key, progress in notes.items():
+        if key.startswith("step ") and isinstance(progress, dict) and "prototypes" in notes:
+            for unit, *counts in progress.get("verdicts", ()):
                 evidence[unit] += counts
     units = tuple(Unit(unit, *counts.tolist()) for unit, counts in evidence.items())
     return Change(units=units, models=(_model(notes),) if "prototypes" in notes else ())
@@ -50,7 +52,7 @@ def _typed(notes: dict[str, Any]) -> Change:
 def _model(notes: dict[str, Any]) -> AcousticModel:
     """It was fitted to cepstra of the ear's spectrogram, which only the default front end gives.
 
-    So any other run's model gets a name that no front end has, and is fitted again to her answers.
+    So any other run's model gets a name that no front end has, and is fitted again to the answers.
     """
     recipe = notes.get("recipe", {})
     core = recipe.get("cores", {}).get("perception", _EAR)

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import sqlite3
+from collections.abc import Sequence
 from dataclasses import astuple
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,105 +15,118 @@ from elija_core.acoustics import STATES, AcousticModel, Layer, Speaker
 from elija_core.lesson import Signal, TurnKind
 from elija_core.memory import Action, Association, Change, Note, Turn, Unit, Word
 from elija_core.motor import MotorPattern
-from elija_core.pcm import to_pcm
-from elija_core.sound import NO_SOUND
+from elija_core.pcm import from_pcm, to_pcm
+from elija_core.sound import NO_SOUND, Sound
+from elija_memory.checksums import Row, checked
 
-Statements = dict[str, list[tuple[Any, ...]]]
-"""Each is run on each of its rows, in order."""
+Rows = dict[str, list[Row]]
+"""By table, in an order that keeps the foreign keys."""
+
+_STORING = {
+    "turns": "INSERT INTO turns VALUES (?, ?, ?, ?, ?, ?)",  # A turn is never replaced.
+    "words": "INSERT INTO words VALUES (NULL, ?1, ?2, ?3, ?4)"
+    " ON CONFLICT (object_id) DO UPDATE SET turn = ?2, action = ?3, accepted = ?4",
+}
 
 
-def storing(change: Change) -> Statements:
-    return {
-        "REPLACE INTO actions VALUES (?, ?, ?, ?, ?, ?, ?, ?)": [
-            _action_row(action) for action in change.actions
-        ],
-        "INSERT INTO turns VALUES (?, ?, ?, ?, ?, ?)": [
+def rows_of(change: Change) -> Rows:
+    rows: Rows = {
+        "actions": [_action_row(action) for action in change.actions],
+        "turns": [
             (int(t.index), int(t.kind), int(t.action), t.object_id, int(t.signal), t.seconds)
             for t in change.turns
         ],
-        "INSERT INTO sounds VALUES (?, ?, ?)": [
+        "sounds": [
             (int(turn.index), turn.heard.rate_hz, to_pcm(turn.heard).tobytes())
             for turn in change.turns
             if len(turn.heard.samples)
         ],
-        "REPLACE INTO associations VALUES (?, ?, ?, ?, ?)": [
+        "associations": [
             (int(a.turn), int(a.action), int(a.category), float(a.confirmed), float(a.refuted))
             for a in change.associations
         ],
-        "INSERT INTO words VALUES (NULL, ?1, ?2, ?3, ?4)"
-        " ON CONFLICT (object_id) DO UPDATE SET turn = ?2, action = ?3, accepted = ?4": [
+        "words": [
             (word.object_id, int(word.turn), int(word.action), bool(word.accepted))
             for word in change.words
         ],
-        "REPLACE INTO notes VALUES (?, ?)": [astuple(note) for note in change.notes],
-        "REPLACE INTO units VALUES (?, ?, ?)": [
+        "notes": [astuple(note) for note in change.notes],
+        "units": [
             (int(unit.action), float(unit.confirmed), float(unit.refuted)) for unit in change.units
         ],
-        "REPLACE INTO models VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)": [
-            _model_row(model) for model in change.models
-        ],
-        "DELETE FROM layers WHERE front_end = ? AND depth >= ?": [
-            (model.front_end, len(model.layers)) for model in change.models
-        ],
-        "REPLACE INTO layers VALUES (?, ?, ?, ?, ?)": [
+        "models": [_model_row(model) for model in change.models],
+        "layers": [
             (m.front_end, depth, _ints(each.offsets), each.weights.shape[1], _floats(each.weights))
             for m in change.models
             for depth, each in enumerate(m.layers)
         ],
-        "REPLACE INTO speakers VALUES (?, ?, ?, ?, ?, ?, ?, ?)": [
-            _speaker_row(speaker) for speaker in change.speakers
-        ],
+        "speakers": [_speaker_row(speaker) for speaker in change.speakers],
     }
+    return {table: own for table, own in rows.items() if own}
 
 
-def erasing(change: Change) -> Statements:
+def store(database: sqlite3.Connection, rows: Rows) -> None:
+    for front_end, *_ in rows.get("models", ()):
+        database.execute("DELETE FROM layers WHERE front_end = ?", (front_end,))
+    for table, own in rows.items():
+        replacing = f"REPLACE INTO {table} VALUES ({', '.join('?' * len(own[0]))})"
+        database.executemany(_STORING.get(table, replacing), own)
+
+
+def erase(database: sqlite3.Connection, change: Change) -> None:
+    """Erase the records that have the keys of these."""
     turns = [(int(turn.index),) for turn in change.turns]
     front_ends = [(model.front_end,) for model in change.models]
-    return {
-        "DELETE FROM speakers WHERE front_end = ? AND id = ?": [
+    keys: dict[str, Sequence[Row]] = {
+        "speakers WHERE front_end = ? AND id = ?": [
             (speaker.front_end, int(speaker.id)) for speaker in change.speakers
         ],
-        "DELETE FROM layers WHERE front_end = ?": front_ends,
-        "DELETE FROM models WHERE front_end = ?": front_ends,
-        "DELETE FROM units WHERE action = ?": [(int(unit.action),) for unit in change.units],
-        "DELETE FROM notes WHERE key = ?": [(note.key,) for note in change.notes],
-        "DELETE FROM words WHERE object_id = ?": [(word.object_id,) for word in change.words],
-        "DELETE FROM associations WHERE turn = ? AND action = ?": [
-            (int(tie.turn), int(tie.action)) for tie in change.associations
+        "layers WHERE front_end = ?": front_ends,
+        "models WHERE front_end = ?": front_ends,
+        "units WHERE action = ?": [(int(unit.action),) for unit in change.units],
+        "notes WHERE key = ?": [(note.key,) for note in change.notes],
+        "words WHERE object_id = ?": [(word.object_id,) for word in change.words],
+        "associations WHERE turn = ? AND action = ?": [
+            (int(each.turn), int(each.action)) for each in change.associations
         ],
-        "DELETE FROM sounds WHERE turn = ?": turns,
-        "DELETE FROM turns WHERE turn = ?": turns,
-        "DELETE FROM actions WHERE id = ?": [(int(action.id),) for action in change.actions],
+        "sounds WHERE turn = ?": turns,
+        "turns WHERE turn = ?": turns,
+        "actions WHERE id = ?": [(int(action.id),) for action in change.actions],
     }
-
-
-def execute(database: sqlite3.Connection, statements: Statements) -> None:
-    for statement, rows in statements.items():
-        if rows:
-            database.executemany(statement, rows)
+    for where, own in keys.items():
+        if own:
+            database.executemany(f"DELETE FROM {where}", own)
 
 
 def recalled(database: sqlite3.Connection) -> Change:
-    """Everything but her audio."""
-    rows = database.execute
+    """Everything but the caregiver's audio."""
+    rows = partial(checked, database)
+    layers = sorted(rows("layers"))
+    notes = database.execute("SELECT * FROM notes ORDER BY key")
     return Change(
-        actions=tuple(_action(*row) for row in rows("SELECT * FROM actions")),
+        actions=tuple(_action(*row) for row in rows("actions")),
         turns=tuple(
             Turn(index, TurnKind(kind), action, name, NO_SOUND, Signal(signal), seconds)
-            for index, kind, action, name, signal, seconds in rows("SELECT * FROM turns")
+            for index, kind, action, name, signal, seconds in rows("turns")
         ),
-        associations=tuple(Association(*row) for row in rows("SELECT * FROM associations")),
+        associations=tuple(Association(*row) for row in rows("associations")),
         words=words(database),
-        notes=tuple(Note(*row) for row in rows("SELECT * FROM notes ORDER BY key")),
-        units=tuple(Unit(*row) for row in rows("SELECT * FROM units")),
-        models=tuple(_model(database, *row) for row in rows("SELECT * FROM models ORDER BY 1")),
-        speakers=tuple(_speaker(*row) for row in rows("SELECT * FROM speakers ORDER BY 1, 2")),
+        notes=tuple(Note(*row) for row in notes),
+        units=tuple(Unit(*row) for row in rows("units")),
+        models=tuple(_model(layers, *row) for row in sorted(rows("models"))),
+        speakers=tuple(_speaker(*row) for row in sorted(rows("speakers"))),
     )
 
 
 def words(database: sqlite3.Connection) -> tuple[Word, ...]:
-    rows = database.execute("SELECT * FROM words")
-    return tuple(Word(name, turn, action, bool(yes)) for _, name, turn, action, yes in rows)
+    rows = checked(database, "words")
+    return tuple(Word(name, turn, action, bool(yes)) for name, turn, action, yes in rows)
+
+
+def sound(database: sqlite3.Connection, turn: int) -> Sound:
+    """What the caregiver said in a turn."""
+    for _, rate_hz, samples in list(checked(database, "sounds", turn)):
+        return from_pcm(np.frombuffer(samples, "<i2"), rate_hz)
+    return NO_SOUND
 
 
 def _action_row(action: Action) -> tuple[Any, ...]:
@@ -152,11 +167,11 @@ def _model_row(model: AcousticModel) -> tuple[Any, ...]:
     return (model.front_end, *whose, *map(_floats, rest), _floats(model.voice_variances))
 
 
-def _model(database: sqlite3.Connection, front_end: str, *blobs: bytes) -> AcousticModel:
-    query = "SELECT offsets, outputs, weights FROM layers WHERE front_end = ? ORDER BY depth"
+def _model(all_layers: Sequence[Row], front_end: str, *blobs: bytes) -> AcousticModel:
     layers = tuple(
         Layer(np.frombuffer(offsets, "<i4"), _matrix(np.frombuffer(weights, "<f4"), outputs))
-        for offsets, outputs, weights in database.execute(query, (front_end,))
+        for owner, _, offsets, outputs, weights in all_layers
+        if owner == front_end
     )
     units, positions = (np.frombuffer(blob, "<i4") for blob in blobs[1:3])
     silence, means, confirmed, refuted, usual, voiceprints, variances = (

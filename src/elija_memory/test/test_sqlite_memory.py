@@ -1,3 +1,4 @@
+import os
 import sqlite3
 from contextlib import closing
 
@@ -9,7 +10,7 @@ from hypothesis import strategies as st
 from elija_core.lesson import Signal, TurnKind
 from elija_core.memory import Action, Association, Change, Note, Turn, Word
 from elija_core.motor import MotorPattern
-from elija_core.pcm import from_pcm
+from elija_core.pcm import from_pcm, to_pcm
 from elija_core.sound import NO_SOUND
 from elija_memory.core import MemorySettings, SqliteMemory
 
@@ -90,7 +91,7 @@ def test_a_full_disk_loses_no_finished_turn(tmp_path):
 
 def newer(path):
     with memory_at(path) as memory:
-        memory._database.execute("PRAGMA user_version = 3")
+        memory._database.execute("PRAGMA user_version = 99")
 
 
 def foreign(path):
@@ -155,3 +156,60 @@ def test_a_row_that_makes_no_record_is_named_as_damage(tmp_path, damage):
         memory._database.executescript(f"UPDATE {damage}")
         with pytest.raises(OSError, match="m: the file is damaged"):
             memory.recall(), memory.sounds((0,))
+
+
+@given(st.data())
+def test_one_flipped_bit_in_a_sound_or_a_pattern_is_noticed_and_named(tmp_path_factory, data):
+    path, change = tmp_path_factory.mktemp("memory") / "m", exchange(7)
+    with memory_at(path) as memory:
+        memory.commit(change)
+    stored = {
+        "sounds": to_pcm(change.turns[0].heard).tobytes(),
+        "actions": change.actions[0].pattern.targets.tobytes(),
+    }
+    table = data.draw(st.sampled_from(sorted(stored)))
+    whole = bytearray(path.read_bytes())
+    at = whole.index(stored[table]) + data.draw(st.integers(0, len(stored[table]) - 1))
+    whole[at] ^= 1 << data.draw(st.integers(0, 7))
+    path.write_bytes(whole)
+    for read_only in (True, False):
+        with (
+            pytest.raises(OSError, match=f"damaged.*row 7 of {table}"),
+            memory_at(path, read_only) as memory,
+        ):
+            memory.recall(), memory.sounds((7,))
+
+
+@pytest.mark.parametrize(
+    "change", ["words SET action = 1", "turns SET seconds = 1.25", "associations SET category = 3"]
+)
+def test_any_other_changed_row_is_noticed_until_its_checksum_is_waived(tmp_path, change):
+    with memory_at(tmp_path / "m") as memory:
+        memory.commit(exchange(0))
+        memory._database.executescript(f"UPDATE {change}")
+        with pytest.raises(OSError, match=f"of {change.split()[0]} is not as it was stored"):
+            memory.recall()
+        memory._database.executescript("UPDATE checksums SET crc = NULL")
+        assert len(memory.recall().words) == 1
+
+
+def test_a_turn_that_is_erased_can_be_stored_anew_in_the_same_change(tmp_path):
+    with memory_at(tmp_path / "m") as memory:
+        memory.commit(exchange(0))
+        memory.revert(Change(turns=exchange(0).turns), Change(turns=exchange(0, 5).turns))
+        assert len(memory.sounds((0,))[0].samples) == 5 and len(memory.recall().associations) == 1
+
+
+@pytest.mark.parametrize("from_before", [False, True])
+def test_the_file_and_its_log_are_their_owners_alone(tmp_path, from_before):
+    if from_before:
+        with memory_at(tmp_path / "m"):
+            (tmp_path / "m").chmod(0o644)
+    umask = os.umask(0)
+    try:
+        with memory_at(tmp_path / "m") as memory:
+            memory.commit(exchange(0))
+            modes = {path.name: path.stat().st_mode & 0o777 for path in tmp_path.glob("m*")}
+    finally:
+        os.umask(umask)
+    assert modes == {"m": 0o600, "m-wal": 0o600, "m-shm": 0o600}
