@@ -40,6 +40,26 @@ def test_lists_as_people_type_them(tmp_path, name, text):
 def test_a_plain_list_has_no_heading(tmp_path):
     assert read(tmp_path, "word\ncat\n") == ["word", "cat"]
     assert read(tmp_path, "cat\nword\ndog\n", "a.csv") == ["cat", "word", "dog"]
+    assert read(tmp_path, "ice cream\nall gone\nword\ndog\n", "a.csv")[1:3] == ["all gone", "word"]
+    with pytest.raises(ValueError, match="'word' on line 2 may be a heading or an entry"):
+        read(tmp_path, "Ice cream\nword\ndog\n", "a.csv")
+
+
+@given(st.lists(st.text("aé猫犬ж", min_size=1, max_size=3), min_size=1, unique=True))
+@example(["cat", "dog", "猫"])
+def test_valid_utf_8_is_never_taken_for_anything_else(tmp_path_factory, words):
+    assert read(tmp_path_factory.mktemp("list"), "\n".join(words)) == words
+
+
+@pytest.mark.parametrize(
+    "heading", ["itemID,item,type,definition", "item_id,category,item_kind,item_definition"]
+)
+def test_a_cdi_form_gives_the_words_of_its_checklist(tmp_path, capsys, heading):
+    items = ["can (object)", "can (auxiliary)", "mommy*", "owie/boo boo", "pet's name", "word"]
+    rows = [f"item_{n},x,word,{item}" for n, item in enumerate(items)]
+    text = "\n".join([heading, *rows, "item_9,y,complexity,Two shoe / Two shoes"])
+    assert read(tmp_path, text, "form.csv") == ["can", "mommy", "owie", "word"]
+    assert "pet's name" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(
@@ -47,6 +67,8 @@ def test_a_plain_list_has_no_heading(tmp_path):
     [
         ("", "no words"),
         ("cat\ndog, fish\n", "line 2 has several entries"),
+        ("id,label,kind\n1,moo,word\n2,bee,word\n", "line 1 has several entries"),
+        ("1,moo,word\n2,bee,word\n3,all gone,phrase\n", "line 1 has several entries"),
         ("word,mot\ncat,chat\n", "line 1 heads several columns"),
         ('"cat\ndog\n', "unexpected end"),
         ("cat\n---\n", "'---' is not something"),

@@ -18,7 +18,9 @@ from elija_core.sound import Sound
 
 LONGEST_WORD = 40
 """In phones."""
-_HUM = re.compile(r"([fmnsvz])\1\1+|(sh|sch|ch)h+")
+_NOISE = re.compile(r"(?=.*([fhmnrsvz])\1)[bcdfghkmnprstvz]+")
+"""A word with no vowel and a drawn-out consonant, such as "mmm", "shh", "grrr" or "pff"."""
+_NOISE_LETTERS = {"sch": "ʃ", "sh": "ʃ", "ch": "ʃ", "c": "k", "g": "ɡ"}
 _PIPER_RATE = 175
 """The words a minute at which a Piper voice speaks unhurried."""
 _FADE_S = 0.01
@@ -45,15 +47,13 @@ class Mouth:
     def pronounce(self, entries: Sequence[str]) -> list[Word]:
         """How she says each entry of a word list."""
         texts = [spoken_form(entry, self._language.code) for entry in entries]
-        misread = self._language.misread
+        noises = {word for text in texts for word in text.split() if _NOISE.fullmatch(word)}
+        misread = self._language.misread | {noise: self._noise(noise) for noise in noises}
         parts = [re.split(rf"(?<!\S)({'|'.join(misread)})(?!\S)", text) for text in texts]
         runs = [run for part in parts for run in part if run.strip()]
         readings = dict(zip(runs, self._espeak.read(self._language.voice, runs), strict=True))
         readings |= misread
-        words = [
-            _hum(text) or self._word(" ".join(readings.get(run, "") for run in part))
-            for text, part in zip(texts, parts, strict=True)
-        ]
+        words = [self._word(" ".join(readings.get(run, "") for run in part)) for part in parts]
         for entry, word in zip(entries, words, strict=True):
             if not word.phones:
                 raise ValueError(f"the caregiver can't say {entry!r}: it has no speech sounds")
@@ -88,6 +88,12 @@ class Mouth:
         samples = sound.samples[: starts[last + 1][1] + fade]
         samples[-fade:] *= np.linspace(1, 0, fade)
         return trimmed(Sound(samples, sound.rate_hz), 0.003)
+
+    def _noise(self, text: str) -> str:
+        """Its reading, a sound for each run of a letter, where espeak-ng would spell it out."""
+        sounds = re.findall(r"s?ch|sh|.", re.sub(r"(.)\1+", r"\1", text))
+        growl = "ɝ" if "ɝ" in self._readings else "ʁ"
+        return ".".join((_NOISE_LETTERS | {"r": growl}).get(sound, sound) for sound in sounds)
 
     def _word(self, reading: str) -> Word:
         phones: list[str] = []
@@ -133,12 +139,6 @@ def trimmed(sound: Sound, share_of_peak: float) -> Sound:
     sizes = np.abs(sound.samples)
     audible = np.flatnonzero(sizes >= share_of_peak * sizes.max())
     return Sound(sound.samples[audible[0] : audible[-1] + 1], sound.rate_hz)
-
-
-def _hum(text: str) -> Word | None:
-    """An entry such as "mmm" or "shh" is one held sound, which espeak-ng would spell out."""
-    match = _HUM.fullmatch(text)
-    return Word((match[1] or "ʃ",)) if match else None
 
 
 def _full_name(language: Language, voice: str) -> str:

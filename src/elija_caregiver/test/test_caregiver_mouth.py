@@ -69,7 +69,7 @@ def test_any_text_is_said_or_refused(code, entry):
     try:
         (word,) = mouth_of(code).pronounce([entry])
     except ValueError as error:
-        assert "no speech sounds" in str(error) or "too long" in str(error)
+        assert any(why in str(error) for why in ("no speech sounds", "too long", repr(entry)))
     else:
         assert set(word.phones) <= set(LANGUAGES[code].phones)
         assert mouth_of(code).say(word, MANNER, RANDOM).seconds > 0.03
@@ -118,3 +118,32 @@ def test_she_can_pause_between_syllables():
     sound = mouth.say(mouth.pronounce(["banana"])[0], MANNER, RANDOM)
     gaps_s = np.diff(np.flatnonzero(sound.samples)) / sound.rate_hz
     assert gaps_s[gaps_s > 0.05] == pytest.approx([0.15, 0.15], abs=0.005)
+
+
+@pytest.mark.parametrize(
+    ("entry", "meant"),
+    [
+        ("chicken (animal)", "chicken"),
+        ("(to) eat", "eat"),
+        ("soda/pop", "soda"),
+        ("owie / boo boo", "owie"),
+        ("daddy*", "daddy"),
+        ("mooo", "moo"),
+        ("grrrowl", "growl"),
+    ],
+)
+def test_an_entry_is_read_as_the_word_that_was_meant(entry, meant):
+    first, second = Mouth(ENGLISH, "f5").pronounce([entry, meant])
+    assert first == second
+
+
+def test_a_noise_is_made_and_an_abbreviation_is_spelt():
+    growl, hiss, letters = Mouth(ENGLISH, "f5").pronounce(["grrr", "psst", "TV"])
+    assert (growl.phones, hiss.phones) == (("ɡ", "ɝ"), ("p", "s", "t"))
+    assert letters.phones == ("t", "i", "v", "i")
+
+
+@pytest.mark.parametrize("entry", ["猫", "big 猫", "собака", "kæt", "ˈbeibi", "/ni/"])
+def test_ipa_and_other_scripts_are_refused_by_name(entry):
+    with pytest.raises(ValueError, match=f"can't read {entry!r}"):
+        Mouth(ENGLISH, "f5").pronounce([entry])

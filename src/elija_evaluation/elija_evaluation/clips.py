@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from elija_core.audio_files import resample
+from elija_core.entries import word_meant
 from elija_core.sound import Floats, Sound
 
 RATE_HZ = 16_000
@@ -22,6 +23,6 @@ def prepared(sound: Sound) -> Floats:
 
 def possible_spellings(entry: str) -> list[str]:
     """How a list's entry might ordinarily be written: "fin-ger" is finger, but "uh-oh" is uh-oh."""
-    listed = re.sub(r"[()]", "", entry).strip(" .,!?") or entry
+    listed = re.sub(r"[()]", "", word_meant(entry)).strip(" .,!?") or entry
     forms = [listed, listed.replace("-", "")]
     return list(dict.fromkeys(forms + [form.lower() for form in forms if form.isupper()]))

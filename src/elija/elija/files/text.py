@@ -10,6 +10,9 @@ MAX_BYTES = 4_000_000
 MAX_VALUES = 200_000
 MAX_DEPTH = 30
 
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+"""The first that fits is taken. Almost any bytes fit the last."""
+
 
 def read_text(path: Path) -> str:
     """The text of a file in UTF-8, UTF-16 or Windows-1252, which includes Latin-1."""
@@ -17,7 +20,8 @@ def read_text(path: Path) -> str:
         data = file.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise ValueError(f"{path} is over the limit of {MAX_BYTES // 1_000_000} MB")
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100).best()
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100)
+    match = min(matches, key=lambda each: _ENCODINGS.index(each.encoding), default=None)
     if match is None or "\0" in (text := str(match)):
         raise ValueError(f"{path} is not a text file; save it as plain text in UTF-8")
     return text

@@ -1,0 +1,90 @@
+"""Finding the words in a spreadsheet: its only column, a headed one, or a CDI form's."""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections.abc import Sequence
+
+from elija_core.entries import word_meant
+
+Row = Sequence[str]
+
+_HEADING = re.compile(
+    r"((target|english|first)[ _])?words?([ _]?list)?|(liste de )?mots?|(wort|wörter)(liste)?"
+    r"|stimul(us|i)",
+    re.IGNORECASE,
+)
+_HEADING_WITHIN = 5
+"""Rows, for a title may stand above it."""
+_TITLE = re.compile(r".*[\d:].*|(\S+ ){3}.*")
+"""What is surely a title, and no entry."""
+# The MacArthur-Bates Communicative Development Inventories, as Wordbank lays them out.
+_CDI_WORD = re.compile(r"(item[ _]?)?definition", re.IGNORECASE)
+_CDI_KIND = re.compile(r"type|item[ _]?kind", re.IGNORECASE)
+_CDI_ITEM = re.compile(r"item[ _]?(id)?|category", re.IGNORECASE)
+_CDI_BLANK = re.compile(r".+['\u2019]s (own )?name", re.IGNORECASE)
+"""Such as "pet's name", which each family fills in."""
+
+
+def entries_in(rows: Sequence[Row], spreadsheet: bool) -> list[str]:
+    """The cells that hold the words. A plain list of one column has no heading."""
+    if crowded := [line for line, row in enumerate(rows, 1) if sum(map(bool, row)) > 1]:
+        return _of_table(rows, crowded[0])
+    cells = ["".join(row) for row in rows]
+    return cells[_heading_lines(cells) :] if spreadsheet else cells
+
+
+def _of_table(rows: Sequence[Row], first_crowded: int) -> list[str]:
+    for line, row in enumerate(rows[: max(first_crowded, _HEADING_WITHIN)], 1):
+        below, headed = rows[line:], _columns(row, _HEADING)
+        if len(headed) > 1:
+            raise ValueError(f"line {line} heads several columns as words; keep only one")
+        if headed and not _is_a_kind(row[headed[0]], cells := _cells(below, headed[0])):
+            return cells
+        kinds, words = _columns(row, _CDI_KIND), _columns(row, _CDI_WORD)
+        if words and (kinds or _columns(row, _CDI_ITEM)):
+            return _of_cdi_form(below, words[0], kinds)
+        if all(row) and len(row) > 1 and len(row) == max(map(len, rows)):
+            break  # A full row that heads nothing: no heading can come after it.
+    raise ValueError(
+        f"line {first_crowded} has several entries; put one on each line, or head a column 'word'"
+    )
+
+
+def _is_a_kind(heading: str, cells: Sequence[str]) -> bool:
+    """A column of "word", "word", "phrase" says what its rows are, and holds no list."""
+    return any(cells) and 2 * cells.count(heading) >= sum(map(bool, cells))
+
+
+def _of_cdi_form(rows: Sequence[Row], column: int, kinds: Sequence[int]) -> list[str]:
+    """Its vocabulary checklist, without the items on gestures and grammar."""
+    rows = [row for row in rows if all(_cells([row], kind)[0].lower() == "word" for kind in kinds)]
+    words = list(map(word_meant, _cells(rows, column)))
+    if blanks := list(filter(_CDI_BLANK.fullmatch, words)):
+        print(f"Left out, since they stand for names: {', '.join(blanks)}.", file=sys.stderr)
+    return [word for word in words if word not in blanks]
+
+
+def _heading_lines(cells: Sequence[str]) -> int:
+    """How many lines the title and the heading of a single column take."""
+    for line, cell in enumerate(cells[:_HEADING_WITHIN], 1):
+        if not _HEADING.fullmatch(cell):
+            continue
+        above = list(filter(None, cells[: line - 1]))
+        if not above or not cell.isalpha() or not cells[line - 2] or _TITLE.fullmatch(above[0]):
+            return line
+        if above[0].isalpha() or above[0].islower():
+            return 0  # The list has begun.
+        raise ValueError(
+            f"{cell!r} on line {line} may be a heading or an entry; put a heading on line 1"
+        )
+    return 0
+
+
+def _columns(row: Row, heading: re.Pattern[str]) -> list[int]:
+    return [column for column, cell in enumerate(row) if heading.fullmatch(cell)]
+
+
+def _cells(rows: Sequence[Row], column: int) -> list[str]:
+    return [row[column] if column < len(row) else "" for row in rows]
