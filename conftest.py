@@ -13,6 +13,12 @@ settings.load_profile("elija")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def user_state(tmp_path_factory):
+    """What the tests approve or remember stays out of the user's own home."""
+    os.environ["XDG_STATE_HOME"] = str(tmp_path_factory.mktemp("state"))
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder of recordings and reference data that can't be shipped with the project."""

@@ -132,6 +132,8 @@ def test_evaluate_judges_any_folder_and_saves_only_exact_verdicts(model, tmp_pat
     (tmp_path / "words").mkdir()
     for word in ("ca", "Cap"):
         write_sound(tmp_path / "words" / f"{word}.wav", chirp())
+    (tmp_path / "words/Cap.wav").rename(tmp_path / "words/Cap.WAV")
+    (tmp_path / "words/._ca.wav").write_text("what macOS leaves on a shared disk")
     (tmp_path / "list.txt").write_text("cat\ncap\nca\n")
     command = ["evaluate", str(tmp_path), "--words", str(tmp_path / "list.txt"), "--model", model]
     assert main([*command, "--quick"]) == 0

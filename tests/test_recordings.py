@@ -1,6 +1,7 @@
 """Teaching from a folder: exporting the babbles, importing her answers, and her words."""
 
 import json
+import shutil
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ import soundfile
 from elija.cli import main
 from elija.infant import Infant
 from elija_caregiver.core import CaregiverSettings, SimulatedCaregiver
+from elija_caregiver.recordings import speech_in, was_heard_as
 from elija_core.audio_files import read_sound, resample
 from elija_core.lesson import Cue, Signal, TurnKind, object_id_of
 from elija_core.sound import NO_SOUND
@@ -71,7 +73,7 @@ def test_a_recorded_word_is_said_by_a_memory_that_knows_her_and_gets_no_verdict(
     ("files", "message"),
     [
         (["notes.txt"], "holds no recordings"),
-        (["ball.m4a"], "convert it"),
+        (["ball.m4a"], "not a readable"),
         (["ball.wav", "Ball.flac"], "keep one"),
         (["ball.wav"], "not a readable"),
     ],
@@ -89,3 +91,92 @@ def test_a_misspelt_caregiver_is_refused(tmp_path, refusal):
     assert "simulated, live or a folder" in refusal(
         "learn", "--out", tmp_path, "--caregiver", "liev"
     )
+
+
+def waiting_for_twelve(tiny, tmp_path, *options):
+    """A run of one round whose babbles have been exported, and all the answers, not yet saved."""
+    run, folder, later = tmp_path / "run", tmp_path / "alice", tmp_path / "later"
+    folder.mkdir(), later.mkdir()
+    record_word(folder / "bee.wav", "bee")
+    course = [f"--set=executive.course.sounds.{each}" for each in ("babbles=12", "rounds=1")]
+    arguments = ["--out", run, "--preset", tiny, *course, "--caregiver", folder, *options]
+    assert main(["learn", *map(str, arguments)]) == 1
+    for turn, path in enumerate(sorted(folder.glob("babbles-1/*"))):
+        cue, babble = Cue(turn, TurnKind.BABBLE, "", 0), read_sound(path, allow_silent=True)
+        record(later / f"{int(path.stem)}.flac", cue, babble)
+    return run, folder / "answers-1", sorted(later.iterdir())
+
+
+def summary_of(run):
+    return json.loads((run / "summary.json").read_text())
+
+
+def test_late_and_corrected_answers_are_taken_and_a_rerun_costs_nothing(tiny, tmp_path, capsys):
+    run, answers, files = waiting_for_twelve(tiny, tmp_path, "--in-process")
+    for file in files[:3]:
+        shutil.copy(file, answers)
+    assert learn("--out", run) == 0
+    assert "heard 3 of 12 answers" in capsys.readouterr().err
+    first = summary_of(run)
+    with Infant(run) as infant:
+        [model] = infant.record.models
+
+    assert learn("--out", run) == 0
+    assert summary_of(run) | {"wall_seconds": 0, "stage_seconds": {}} == first | {
+        "wall_seconds": 0,
+        "stage_seconds": {},
+    }
+    assert first["words"][0]["tries"] == 1
+
+    for file in files[3:]:
+        shutil.copy(file, answers)
+    assert learn("--out", run) == 0
+    assert f"heard {len(files)} of 12 answers" in capsys.readouterr().err
+    late = summary_of(run)
+    assert (late["responses"], late["babbles"]) == (len(files), first["babbles"]) and len(files) > 6
+    with Infant(run) as infant:
+        assert not np.array_equal(infant.record.models[0].means, model.means)
+    assert late["words"][0]["tries"] == 2, "it tries the word again, with all that it now knows"
+
+    shutil.copy(files[1], answers / files[0].name)
+    assert learn("--out", run) == 0
+    with Infant(run) as infant:
+        corrected, copied = infant.memory.sounds(tuple(int(f.stem) - 1 for f in files[:2]))
+    assert was_heard_as(speech_in(files[1]), corrected) and was_heard_as(
+        speech_in(files[1]), copied
+    )
+    assert not was_heard_as(speech_in(files[0]), corrected)
+
+
+def test_a_corrected_word_is_tried_again_and_the_others_are_not(copied, tmp_path):
+    (folder := tmp_path / "alice").mkdir()
+    record_word(folder / "baby.wav", "baby"), record_word(folder / "tea.wav", "tea")
+    assert learn("--out", copied, "--caregiver", folder) == 0
+    record_word(folder / "tea.wav", "teeth")
+    assert learn("--out", copied) == 0
+    assert [word["tries"] for word in summary_of(copied)["words"][-2:]] == [1, 2]
+
+
+def test_every_file_is_heard_or_named_on_the_graph_too(tiny, tmp_path, capsys):
+    pytest.importorskip("rclpy")
+    run, answers, files = waiting_for_twelve(tiny, tmp_path)
+    assert "waiting for answers to the 12 babbles" in capsys.readouterr().err
+    samples, rate_hz = soundfile.read(files[0])
+    soundfile.write(answers / f"{files[0].stem}.oga", samples, rate_hz, format="OGG")
+    samples, rate_hz = soundfile.read(files[1])
+    soundfile.write(answers / f"{files[1].stem}.wav", samples * [1, -1], rate_hz)
+    noise = np.random.default_rng(0).normal(0, 0.01, 2 * rate_hz)
+    soundfile.write(noisy := answers / f"{files[2].stem}.wav", noise, rate_hz)
+    (odd := answers / f"{files[3].stem}.aup3").write_text("a project")
+    assert learn("--out", run) == 0
+    told = capsys.readouterr().err
+    assert "heard 2 of 12 answers" in told and summary_of(run)["responses"] == 2
+    assert f"Not used: {noisy} (no speech)" in told and f"Not used: {odd}" in told
+
+
+@pytest.mark.parametrize("inside", ["words", "words/alice"])
+def test_the_recordings_are_never_where_elija_writes(tiny, tmp_path, refusal, inside):
+    (tmp_path / inside).mkdir(parents=True)
+    command = ["learn", "--in-process", "--preset", tiny, "--caregiver", tmp_path / inside]
+    assert "writes its own words" in refusal(*command, "--out", tmp_path)
+    assert not (tmp_path / "run.json").exists()

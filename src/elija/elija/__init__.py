@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from elija.infant import Infant as Infant
     from elija.judging import evaluate as evaluate
     from elija.learning import learn as learn
+    from elija.runs.approval import approve as approve
+    from elija.runs.outputs import write_report as write_report
     from elija.runs.summary import Summary as Summary
     from elija.sweeps.running import Results as Results
     from elija.sweeps.running import sweep as sweep
@@ -29,11 +31,13 @@ _HOMES = {
     "Results": "elija.sweeps.running",
     "Sound": "elija_core.sound",
     "Summary": "elija.runs.summary",
+    "approve": "elija.runs.approval",
     "evaluate": "elija.judging",
     "learn": "elija.learning",
     "read_sound": "elija_core.audio_files",
     "read_words": "elija.files.word_lists",
     "sweep": "elija.sweeps.running",
+    "write_report": "elija.runs.outputs",
     "write_sound": "elija_core.audio_files",
 }
 __all__ = list(_HOMES)

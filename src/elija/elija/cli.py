@@ -16,6 +16,8 @@ COMMANDS = {
     "hear": "find the stretches of speech in a recording",
     "recognise": "label recordings, given examples",
     "evaluate": "have a blind judge pick each word from the list",
+    "report": "make a run's clips, summary and report again",
+    "approve": "let runs and bags use a class that is not Elija's own",
     "sweep": "run many infants, and tabulate what they learn",
     "run": "run the live graph on a robot",
     "doctor": "check the microphone, the loudspeaker and the room",

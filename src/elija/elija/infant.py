@@ -12,11 +12,13 @@ from typing import Any
 
 import numpy as np
 
+from elija.runs.approval import check_approved
 from elija.runs.folders import Folder, NodeSettings
 from elija.runs.in_process import Cores
 from elija.runs.origins import folder_of
 from elija.runs.recipes import node_settings
 from elija.settings import RAISED, merged, unknown
+from elija_core.entries import word_meant
 from elija_core.lesson import object_id_of
 from elija_core.memory import NO_ACTION, Change, Memory, Word
 from elija_core.motor import MotorPattern, Synthesiser
@@ -35,6 +37,7 @@ class Infant:
     def __init__(self, path: Path | str | None = None, *, front_end: str | None = None) -> None:
         self.folder = Folder(folder_of(RAISED) if path is None else Path(path))
         self.recipe = self.folder.read_recipe()
+        check_approved(self.recipe, self.folder.recipe)
         ear: NodeSettings = {"perception": {"front_end": front_end}} if front_end else {}
         settings = merged(node_settings(self.recipe, self.folder, read_only=True), ear)
         self._cores = Cores(self.recipe.cores, settings)
@@ -86,14 +89,14 @@ class Infant:
         if not (found := utterances(sound)):
             raise ValueError("the sound is silent, so there is nothing to repeat")
         speech = Sound(np.concatenate([each.samples for each in found]), MICROPHONE_RATE_HZ)
-        return self.perform([self._executive.repeat(speech)])[0]
+        return self.perform([self.executive.repeat(speech)])[0]
 
     def perform(self, patterns: Sequence[MotorPattern]) -> list[Sound]:
         """The sounds of any motor patterns, in its voice."""
         return [utterance.sound for utterance in self.synth.render(patterns)]
 
     def _find(self, word: str) -> Word:
-        alike = (entry for entry in self.recipe.words if _letters(entry) == _letters(word))
+        alike = (entry for entry in self.recipe.words if _letters(word) in _spellings(entry))
         for object_id in map(object_id_of, chain([word], alike)):
             if object_id in self._met:
                 return self._met[object_id]
@@ -102,8 +105,13 @@ class Infant:
         raise ValueError(unknown("word", word, self.words))
 
     @cached_property
-    def _executive(self) -> Any:
-        return self._cores.executive(self.synth, None, lambda state: None)
+    def executive(self) -> Any:
+        """The run's executive, with no caregiver to take turns with."""
+        return self._cores.executive(self.synth)
+
+
+def _spellings(entry: str) -> tuple[str, str]:
+    return _letters(entry), _letters(word_meant(entry))
 
 
 def _letters(word: str) -> str:

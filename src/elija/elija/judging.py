@@ -11,14 +11,15 @@ from tqdm import tqdm
 
 from elija.extras import require
 from elija.files.word_lists import distinct, tidy
+from elija.own_files import check_free
 from elija.runs.folders import Folder
-from elija.runs.outputs import refresh_report
+from elija.runs.outputs import current_summary, refresh_report, saved
 from elija_core.audio_files import read_sound
 from elija_core.files import replace_file
 from elija_core.lesson import object_id_of
 from elija_core.sound import Floats, Sound
 from elija_evaluation.clips import MAX_SECONDS
-from elija_evaluation.verdicts import Evaluation, Opinion, Verdict
+from elija_evaluation.verdicts import JUDGE, Evaluation, Opinion, Verdict
 
 
 def evaluate(
@@ -30,22 +31,57 @@ def evaluate(
     second_opinion: bool = False,
     model: str | None = None,
 ) -> Evaluation:
-    """Judge ``path/words/<word>.wav``, and unless ``quick`` save the result in the folder.
+    """Have the blind judge pick the word of each clip ``path/words/<word>.wav``.
 
-    The candidates and the language default to the run's own or, in a folder that `learn` did not
-    write, to the clips' names and English.
+    Parameters
+    ----------
+    path
+        A run's folder, or any folder with clips in ``words``.
+    candidates
+        The words to choose among. By default the run's list, or else the clips' names.
+    language
+        By default the run's, or else English.
+    quick
+        Give a close estimate, for tuning. It is not saved.
+    second_opinion
+        Ask wav2vec2 as well. It knows only English.
+    model
+        A Whisper model's folder, or its name on the hub.
+
+    Returns
+    -------
+    The verdicts. Unless ``quick``, they are also in evaluation.json and in the run's report.
+
+    >>> evaluate("runs/first").understood  # doctest: +SKIP
     """
     folder = Folder(Path(path))
-    files = {unquote(file.stem): file for file in sorted(folder.clips.glob("*.wav"))}
-    if not files:
-        raise ValueError(f"{folder.clips} has no .wav files to judge")
-    files = {unicodedata.normalize("NFC", word): file for word, file in files.items()}
+    if not quick:
+        check_free(folder.evaluation, lambda file: bool(saved(file, Evaluation)), "move it away")
+    evaluation = judged(folder, candidates, language, quick, second_opinion, model or JUDGE)
+    if not quick:
+        replace_file(folder.evaluation, evaluation.model_dump_json(indent=2).encode())
+        refresh_report(folder)
+    return evaluation
+
+
+def judged(
+    folder: Folder,
+    candidates: Sequence[str] | None = None,
+    language: str | None = None,
+    quick: bool = False,
+    second_opinion: bool = False,
+    model: str = JUDGE,
+) -> Evaluation:
+    """The verdicts of `evaluate`, unsaved. A run is judged on the words that it has been taught."""
     recipe = folder.read_recipe() if folder.recipe.exists() else None
-    words = distinct(recipe.words if recipe else files)
+    summary = current_summary(folder, rewrite=not quick) if recipe else None
+    files = _clips(folder)
+    listed = distinct(recipe.words if recipe else files)
+    words = [result.word for result in summary.words] if summary else listed
     language = language or (recipe.language if recipe else "en")
     if second_opinion and language != "en":
         raise ValueError("the second opinion's model knows only English")
-    choices = distinct(tidy(candidates or words))
+    choices = distinct(tidy(candidates or listed))
     places = {object_id_of(choice): place for place, choice in enumerate(choices)}
     for word in words:
         if object_id_of(word) not in places:
@@ -73,7 +109,6 @@ def evaluate(
         bar = tqdm(clips.items(), label, unit="clip", disable=None)
         return [Verdict.of(word, names, scores(sound)) for word, sound in bar]
 
-    model = model or judge.MODEL
     whisper = judge.Judge(choices, language, quick=quick, model=model)
     second = ctc.CtcJudge(whisper.spellings) if second_opinion else None
     evaluation = Evaluation(
@@ -88,7 +123,16 @@ def evaluate(
     if second:
         found = verdicts(second.scores, "second opinion")
         evaluation.second_opinion = Opinion(model=ctc.MODEL, verdicts=found)
-    if not quick:
-        replace_file(folder.evaluation, evaluation.model_dump_json(indent=2).encode())
-        refresh_report(folder)
     return evaluation
+
+
+def _clips(folder: Folder) -> dict[str, Path]:
+    """Each clip, by the word that its name spells."""
+    files: dict[str, Path] = {}
+    for file in folder.clip_files():
+        word = unicodedata.normalize("NFC", unquote(file.stem))
+        if files.setdefault(word, file) != file:
+            raise ValueError(f"{files[word]} and {file.name} are clips of one word; keep one")
+    if not files:
+        raise ValueError(f"{folder.clips} has no .wav files to judge")
+    return files

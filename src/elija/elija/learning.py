@@ -6,23 +6,34 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
+from dataclasses import replace
 from pathlib import Path
 
 from elija.files.word_lists import distinct
 from elija.graph.description import NodeSpec, read_graph
 from elija.graph.recording import recorder
 from elija.runs import in_process as local
+from elija.runs.approval import approve_own, check_approved, classes_in
+from elija.runs.caregiver_names import LIVE, SIMULATED, caregiver_named, name_of
 from elija.runs.folders import Folder, NodeSettings, Recipe
 from elija.runs.origins import origin_named
-from elija.runs.outputs import write_outputs
+from elija.runs.outputs import check_clips_free, write_outputs
 from elija.runs.progress import progress_bars
-from elija.runs.recipes import check_own_memory, check_same_run, choices, node_settings, plan
-from elija.runs.repertoires import inherit, inheriting, sounds_for
+from elija.runs.recipes import (
+    check_own_memory,
+    check_same_run,
+    choices,
+    node_settings,
+    plan,
+    recipe_note,
+)
+from elija.runs.recorded_teacher import Recordings
+from elija.runs.repertoires import inheritance, inheriting, sounds_for
 from elija.runs.summary import Summary
-from elija.runs.teachers import Teacher, teacher_named
+from elija.runs.teachers import Person, Teacher
 from elija.settings import RAISED, merged
-from elija_core.files import replace_file
-from elija_core.lesson import State
+from elija_core.lesson import State, object_id_of
+from elija_core.memory import NO_ACTION, Change
 
 
 def learn(
@@ -44,20 +55,40 @@ def learn(
 ) -> Summary:
     """Run or resume the course in the folder ``out``, as `elija learn` does.
 
-    ``settings`` is laid over the preset, as in ``{"synth": {"scale": 0.7}}``. ``progress`` gets
-    the executive's states, in place of the bars on stderr. Bad input raises ``ValueError`` or
-    ``OSError`` before anything is written. ``caregiver`` is "simulated", "live" or a folder of
-    recordings; a resumed run keeps its last one. ``bag`` is a new folder to record the lesson in.
-    ``origin`` is the command's ``--from``: "raised", or the folder of a run.
+    Parameters
+    ----------
+    words
+        The words to teach; by default the language's first words. A resumed run adds them.
+    preset, language, voice, seed
+        A preset's name or file, the caregiver's language and voice, and the seed of all chance.
+    settings
+        Laid over the preset, as in ``{"synth": {"scale": 0.7}}``.
+    repertoire, origin
+        A run whose discovery to start from; or the command's ``--from``: "raised", or a run.
+    graph
+        A file that swaps nodes.
+    caregiver
+        "simulated", "live" or a folder of recordings. A resumed run keeps its last one.
+    in_process
+        Run the same cores in this process, without ROS.
+    bag
+        A new folder to record the lesson in.
+    progress
+        Gets the executive's states, in place of the bars on stderr.
+
+    Returns
+    -------
+    The run in figures. Bad input raises ``ValueError`` or ``OSError`` before anything is written.
+
+    >>> learn("runs/first", ["mama"], preset="quick").words_accepted  # doctest: +SKIP
     """
     started = time.monotonic()
     folder = Folder(Path(out))
     earlier = folder.earlier_recipe()
     overrides = merged(settings or {}, choices(language, voice, seed))
-    teachers = earlier.caregivers if earlier else []
-    teacher = caregiver or (teachers[-1] if teachers else "simulated")
+    teacher = caregiver or caregiver_named(earlier.caregivers[-1] if earlier else SIMULATED)
     if not isinstance(teacher, Teacher):
-        teacher = teacher_named(teacher, Path(graph) if graph else None, in_process)
+        teacher = _teacher_named(teacher, Path(graph) if graph else None, in_process)
     nodes, recipe = planned(
         folder, earlier, teacher, words, preset, overrides, repertoire, graph, origin
     )
@@ -78,6 +109,15 @@ def learn(
     return carry_out(folder, recipe, earlier, course, started)
 
 
+def _teacher_named(name: str | Path, graph: Path | None, in_process: bool) -> Teacher:
+    """The teacher that ``--caregiver`` names."""
+    if name == LIVE and in_process:
+        raise ValueError("a live caregiver needs the ROS 2 graph; leave out --in-process")
+    if name == LIVE:
+        return Person(graph)
+    return Teacher(in_process) if name == SIMULATED else Recordings(Path(name), in_process)
+
+
 def planned(
     folder: Folder,
     earlier: Recipe | None,
@@ -90,21 +130,24 @@ def planned(
     origin: Path | str | None = None,
 ) -> tuple[dict[str, NodeSpec], Recipe]:
     """The nodes and the recipe of a run, with all checked and nothing yet written."""
+    nodes, record = read_graph(Path(graph) if graph else None), Change()
+    if earlier:
+        named = classes_in([overrides, [node.core for node in nodes.values()]])
+        check_approved(earlier, folder.recipe, list(named))
     if earlier and folder.memory.exists():
         with local.Cores(earlier.cores, node_settings(earlier, folder, read_only=True)) as cores:
-            check_own_memory(folder, earlier, cores.build("memory").recall())
-    nodes = read_graph(Path(graph) if graph else None)
+            check_own_memory(folder, earlier, record := cores.build("memory").recall())
     if earlier and not graph:
         nodes = {
             name: node.model_copy(update={"core": earlier.cores.get(name, node.core)})
             for name, node in nodes.items()
         }
-    teachers = earlier.caregivers if earlier else []
-    words, overrides = teacher.prepare(words, overrides)
-    named = origin_named(origin) if origin else None
+    teachers = map(name_of, earlier.caregivers if earlier else [])
+    words, overrides = teacher.prepare(words, overrides, folder)
+    source = origin_named(origin) if origin else None
 
     def of_preset(name: str | None) -> Recipe:
-        recipe = plan(nodes, name, overrides, words, earlier, named)
+        recipe = plan(nodes, name, overrides, words, earlier, source)
         if recipe.origin and not (earlier and folder.memory.exists()):
             sounds_for(recipe)
         return recipe
@@ -120,6 +163,8 @@ def planned(
         recipe = inheriting(recipe, Path(repertoire))
     if earlier and folder.memory.exists():
         check_same_run(folder, earlier, recipe)
+    tried = {word.object_id for word in record.words if word.action != NO_ACTION}
+    check_clips_free(folder, [word for word in recipe.words if object_id_of(word) not in tried])
     check_cores(recipe)
     return nodes, recipe
 
@@ -138,9 +183,7 @@ def check_cores(recipe: Recipe) -> None:
     """Some faults, such as an unknown voice, show only when a core is built."""
     with local.Cores(recipe.cores, node_settings(recipe, Folder(Path()))) as cores:
         for node in ("synth", "perception", "caregiver"):
-            if node in recipe.cores and (
-                node != "caregiver" or recipe.caregivers[-1] == "simulated"
-            ):
+            if node in recipe.cores and (node != "caregiver" or recipe.caregivers[-1] == SIMULATED):
                 cores.build(node)
 
 
@@ -163,6 +206,16 @@ def begun(folder: Folder, recipe: Recipe, earlier: Recipe | None) -> Iterator[No
     with folder.held():
         if folder.earlier_recipe() != earlier:
             raise ValueError(f"another run has just used {folder.path}")
-        replace_file(folder.recipe, recipe.model_dump_json(indent=2).encode())
-        inherit(folder, recipe)
+        approve_own(recipe)
+        folder.write_recipe(recipe)
+        _prepare_memory(folder, recipe)
         yield
+
+
+def _prepare_memory(folder: Folder, recipe: Recipe) -> None:
+    """Note the recipe in the memory, which if it is still empty gets its inheritance too."""
+    with local.Cores(recipe.cores, node_settings(recipe, folder)) as cores:
+        memory, note = cores.build("memory"), recipe_note(recipe)
+        if note not in (notes := memory.recall().notes):
+            start = Change() if notes else inheritance(recipe)
+            memory.commit(replace(start, notes=(*start.notes, note)))

@@ -1,14 +1,20 @@
 """A picture of one posture's tract and formants, above the spectrogram of a sound."""
 
+import io
+from pathlib import Path
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from elija.own_files import PLOT_MARK, check_free, is_own_plot
+from elija_core.files import replace_file
 from elija_core.sound import Sound
 from elija_synth.core import TractShape
 from elija_synth.formants import Response
 
 _INK, _AIR = "#1f4e79", "#d6e6f4"
+_HAVE_TITLES = {"png", "pdf", "svg"}
 _TOP_HZ = 6000
 _RANGE_DB = 60
 
@@ -21,6 +27,14 @@ def draw(shape: TractShape, response: Response, sound: Sound) -> Figure:
     _formants(axes["c"], response)
     _spectrogram(axes["d"], sound)
     return figure
+
+
+def save(figure: Figure, path: Path) -> None:
+    """In the format of the path's suffix, and over nothing but a picture that Elija has drawn."""
+    check_free(path, is_own_plot, "give --plot another file")
+    kind, file = path.suffix[1:].lower() or "png", io.BytesIO()
+    figure.savefig(file, format=kind, metadata=PLOT_MARK if kind in _HAVE_TITLES else None)
+    replace_file(path, file.getvalue(), durable=False)
 
 
 def _tract(axes: Axes, shape: TractShape) -> None:

@@ -109,6 +109,10 @@ class Undone(Exception):
     """From a `Room`: she has taken back her last answer, and this turn is void."""
 
 
+class NotReadyError(ValueError):
+    """From a `Caregiver` who can't answer yet. The lesson stops, and resumes at this turn."""
+
+
 def object_id_of(name: str) -> str:
     """The opaque id under which Elija knows a named object. It carries no spelling."""
     canonical = unicodedata.normalize("NFC", " ".join(name.split())).casefold()

@@ -19,9 +19,8 @@ from transformers import AutoTokenizer, WhisperFeatureExtractor, WhisperModel
 from elija_core.sound import Floats, Sound
 from elija_evaluation.clips import RATE_HZ, possible_spellings, prepared
 from elija_evaluation.trie import Trie
+from elija_evaluation.verdicts import JUDGE
 from elija_evaluation.whisper import Hearing, Whisper
-
-MODEL = "openai/whisper-small"
 
 _CLOSE_CALL = 0.25
 """A lead, in nats, of over three times the most that bfloat16 has been seen to move one."""
@@ -44,7 +43,7 @@ class Judge:
         language: str = "en",
         *,
         quick: bool = False,
-        model: str = MODEL,
+        model: str = JUDGE,
     ) -> None:
         self._tokenizer = AutoTokenizer.from_pretrained(model)
         self._features = WhisperFeatureExtractor.from_pretrained(model)

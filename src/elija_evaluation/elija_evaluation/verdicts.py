@@ -9,6 +9,9 @@ from pydantic import BaseModel, computed_field
 
 from elija_core.sound import Floats
 
+JUDGE = "openai/whisper-small"
+"""The model whose verdicts are reported, unless another is asked for."""
+
 
 class Verdict(BaseModel):
     word: str

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any, Protocol, runtime_checkable
@@ -31,8 +30,6 @@ class ExecutiveSettings(Settings):
     """How long Elija listens for an answer to begin."""
     course: Course = Field({})
     """The steps of development, by name and in order."""
-    recipe: str = ""
-    """How the whole graph is set up, as JSON, for a new memory to keep. `elija learn` sets it."""
 
 
 @runtime_checkable
@@ -59,7 +56,6 @@ class Executive:
         report: Callable[[State], None],
     ) -> None:
         self._course = {name: step for name, step in settings.course.items() if step}
-        self._recipe = json.loads(settings.recipe or "null")
         self._mind = Mind(synth, perception, reward, memory)
         conversation = Conversation(self._mind, room, settings.window_s)
         self._context = Context(self._mind, conversation, settings.seed, report)
@@ -67,8 +63,6 @@ class Executive:
     def learn(self) -> None:
         """Run the course from wherever the memory left off."""
         vars(self).pop("_repeater", None)
-        if self._recipe and not self._mind.note("recipe"):
-            self._mind.commit(notes={"recipe": self._recipe})
         # The matrices are small, and a sum's last bit must not depend on the number of cores.
         with threadpool_limits(1):
             while True:

@@ -3,8 +3,9 @@
 import argparse
 from pathlib import Path
 
+from elija.commands.output import write_output
 from elija.infant import MAX_REPEAT_S, Infant
-from elija_core.audio_files import read_sound, write_sound
+from elija_core.audio_files import read_sound
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,7 +18,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     sound = read_sound(args.recording, max_seconds=MAX_REPEAT_S)
-    if args.output.exists() and args.output.samefile(args.recording):
-        raise ValueError(f"{args.output} is the recording itself; give -o another file")
     with Infant(args.memory, front_end=args.front_end) as infant:
-        write_sound(args.output, infant.repeat(sound))
+        write_output(args.output, infant.repeat(sound), [args.recording, *infant.folder.files()])

@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
+from elija.commands.output import write_output
 from elija.infant import Infant
-from elija_core.audio_files import write_sound
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -16,4 +16,4 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     with Infant(args.memory) as infant:
-        write_sound(args.output, infant.say(" ".join(args.word)))
+        write_output(args.output, infant.say(" ".join(args.word)), infant.folder.files())

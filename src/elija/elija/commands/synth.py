@@ -5,10 +5,10 @@ import json
 import re
 from pathlib import Path
 
+from elija.commands.output import write_output
 from elija.extras import require
 from elija.files.patterns import parse_number, parse_posture, read_pattern
 from elija.settings import validated
-from elija_core.audio_files import write_sound
 from elija_core.motor import MotorPattern
 from elija_synth.core import MaedaSynthesiser
 from elija_synth.parameters import PAPER_PARAMETERS
@@ -48,12 +48,12 @@ def run(args: argparse.Namespace) -> None:
     longest = pattern.targets[pattern.durations_s.argmax()]
     shape, response = synth.shape(longest), synth.response(longest)
     if args.output:
-        write_sound(args.output, utterance.sound)
+        write_output(args.output, utterance.sound, [args.pattern])
     if args.plot:
         require("plot")
-        from elija.voice_picture import draw
+        from elija.voice_picture import draw, save
 
-        draw(shape, response, utterance.sound).savefig(args.plot)
+        save(draw(shape, response, utterance.sound), args.plot)
     if args.json:
         tube = {"areas_cm2": shape.areas_cm2.tolist(), "lengths_cm": shape.lengths_cm.tolist()}
         print(json.dumps(tube | {"formants_hz": response.formants_hz}))

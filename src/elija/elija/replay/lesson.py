@@ -15,16 +15,17 @@ from elija.files.text import read_yaml
 from elija.files.word_lists import distinct, tidy
 from elija.graph.description import NodeSpec, read_graph
 from elija.runs import in_process as local
+from elija.runs.approval import approve_own, check_approved, classes_in
 from elija.runs.folders import Folder, NodeSettings, Recipe
 from elija.runs.outputs import write_outputs
 from elija.runs.progress import progress_bars
-from elija.runs.recipes import differences, node_settings, plan
+from elija.runs.recipes import differences, node_settings, plan, recipe_note
 from elija.settings import merged
 from elija_bags.lesson import Lesson
 from elija_bags.player import OUTCOME, Outcome
-from elija_core.files import replace_file
+from elija_core.files import PRIVATE_FILE
 from elija_core.lesson import Signal, Stage, object_id_of
-from elija_core.memory import Change, Note
+from elija_core.memory import Change
 from elija_executive.course import stage_class
 
 AS_RECORDED = "as-recorded"
@@ -45,6 +46,9 @@ class Cast:
 def cast(earlier: Recipe | None, graph: Path | None, overrides: NodeSettings) -> Cast:
     """An earlier run's nodes or else the usual ones, with a graph file and settings laid over."""
     usual, nodes = read_graph(), read_graph(graph)
+    if earlier:
+        named = classes_in([overrides, [node.core for node in nodes.values()]])
+        check_approved(earlier, "that recording's run.json", list(named))
     for name, core in earlier.cores.items() if earlier else ():
         if name in usual and name in nodes and not _names_a_core(graph, name):
             nodes[name] = nodes[name].model_copy(update={"core": core})
@@ -53,7 +57,7 @@ def cast(earlier: Recipe | None, graph: Path | None, overrides: NodeSettings) ->
     if not earlier:
         return Cast(nodes, recipe, [])
     recipe.caregivers = earlier.caregivers
-    before = cast(earlier, None, {}).recipe if graph or overrides else recipe
+    before = _as_it_was(earlier).recipe
     changes = []
     for name in usual:
         old, new = (
@@ -67,6 +71,15 @@ def cast(earlier: Recipe | None, graph: Path | None, overrides: NodeSettings) ->
     return Cast(nodes, recipe, changes)
 
 
+def _as_it_was(earlier: Recipe) -> Cast:
+    nodes = {
+        name: node.model_copy(update={"core": earlier.cores.get(name, node.core)})
+        for name, node in read_graph().items()
+    }
+    recipe = plan(nodes, None, {}, None, earlier)
+    return Cast(nodes, recipe.model_copy(update={"caregivers": earlier.caregivers}), [])
+
+
 def replay(lesson: Lesson, start: Folder, new: Cast, out: Folder, in_process: bool) -> Outcome:
     """Go on from the run in ``start``, in a copy at ``out``.
 
@@ -74,7 +87,7 @@ def replay(lesson: Lesson, start: Folder, new: Cast, out: Folder, in_process: bo
     So other nodes take over where babbling ends, with all her answers in the memory.
     """
     started = time.monotonic()
-    old = cast(start.read_recipe(), None, {})
+    old = _as_it_was(start.read_recipe())
     lesson.save()
     with out.held():
         _copy_run(start, out, new.recipe, lesson)
@@ -104,9 +117,10 @@ def _names_a_core(graph: Path | None, node: str) -> bool:
 
 def _copy_run(source: Folder, target: Folder, recipe: Recipe, lesson: Lesson) -> None:
     target.path.mkdir(exist_ok=True)
+    target.memory.touch(PRIVATE_FILE)
     shutil.copyfile(source.memory, target.memory)
-    recipe = recipe.model_copy(update={"words": words_shown(recipe, lesson)})
-    replace_file(target.recipe, recipe.model_dump_json(indent=2).encode())
+    approve_own(recipe)
+    target.write_recipe(recipe.model_copy(update={"words": words_shown(recipe, lesson)}))
 
 
 def _play(
@@ -143,10 +157,10 @@ def _to_the_last_babble(course: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _forget_old_nodes(new: Cast, folder: Folder) -> None:
-    """Erase their settings and, if the ear is new, the acoustic model that the old one fitted."""
+    """Note the new settings and, if the ear is new, erase the model that the old one fitted."""
     new_ear = any(change.startswith("perception.") for change in new.changes)
     with local.Cores(new.recipe.cores, node_settings(new.recipe, folder)) as cores:
         memory = cores.build("memory")
         # One that it inherited can't be fitted again, since those answers are not in this run.
         models = memory.recall().models if new_ear and not new.recipe.origin else ()
-        memory.revert(Change(notes=(Note("recipe", ""),), models=models), Change())
+        memory.revert(Change(models=models), Change(notes=(recipe_note(new.recipe),)))

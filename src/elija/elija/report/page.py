@@ -14,39 +14,28 @@ import soundfile
 import yaml
 
 from elija.infant import Infant
-from elija.report import charts, curves
-from elija.report.charts import BOTTOM, LEFT, RIGHT, TOP, Axis
-from elija.runs.summary import Summary
+from elija.report import charts, curves, provenance
+from elija.report.vowels import vowel_chart
+from elija.runs.summary import Summary, WordResult
 from elija_core.audio_files import read_sound
-from elija_core.motor import MotorPattern
 from elija_core.pcm import to_pcm
 from elija_core.sound import NO_SOUND, Sound
 from elija_evaluation.verdicts import Evaluation, Verdict
 
-_MOST_VOWELS = 150
-_VOWEL_SECONDS = 0.2
 _LANGUAGES = {"en": "English", "fr": "French", "de": "German"}
 
 
 @dataclass(frozen=True)
-class _Word:
-    name: str
-    hers: Sound
-    its: Sound
-    accepted: bool
-    tries: int
+class _Card:
+    result: WordResult
+    caregiver: Sound | None
+    elija: Sound
 
 
-@dataclass(frozen=True)
-class _Vowel:
-    f1_hz: float
-    f2_hz: float
-    in_words: bool
-    sound: Sound
-
-
-def render(infant: Infant, summary: Summary, evaluation: Evaluation | None) -> str:
-    """The page, with the clips that the folder holds."""
+def render(
+    infant: Infant, summary: Summary, evaluation: Evaluation | None, with_voices: bool
+) -> str:
+    """The page, with the clips that the folder holds, and a person's only ``with_voices``."""
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("elija", "report"),
         autoescape=True,
@@ -55,70 +44,38 @@ def render(infant: Infant, summary: Summary, evaluation: Evaluation | None) -> s
         lstrip_blocks=True,
     )
     templates.filters |= {"duration": _duration, "count": "{:,}".format}
+    templates.filters["without_paths"] = provenance.without_paths
     templates.globals |= {"box": charts, "waveform": charts.waveform, "data_url": _data_url}
     verdicts = evaluation.verdicts if evaluation else []
-    vowels = _vowels(infant)
+    with_caregiver = with_voices or provenance.only_simulated(infant.recipe)
     return templates.get_template("report.html").render(
         recipe=infant.recipe,
         language=_LANGUAGES.get(infant.recipe.language, infant.recipe.language),
-        settings=yaml.safe_dump(infant.recipe.settings, sort_keys=False, allow_unicode=True),
+        settings=yaml.safe_dump(
+            provenance.settings_shown(infant.recipe), sort_keys=False, allow_unicode=True
+        ),
         preset=Path(infant.recipe.preset).stem,
         summary=summary,
-        simulated="simulated" in infant.recipe.caregivers
-        and "Simulated" in infant.recipe.cores.get("caregiver", ""),
-        words=_words(infant, summary),
+        caregivers=provenance.caregivers(infant.recipe),
+        with_caregiver=with_caregiver,
+        cards=_cards(infant, summary, with_caregiver),
         babbling=curves.babbling(infant.record),
         curve=curves.words(infant.record),
-        vowels=vowels,
-        vowel_axes=vowels and _vowel_axes(vowels),
+        vowels=vowel_chart(infant),
         evaluation=evaluation,
         verdicts={verdict.word: verdict for verdict in verdicts},
         confusions=_confusions(verdicts),
     )
 
 
-def _words(infant: Infant, summary: Summary) -> Iterator[_Word]:
-    return (
-        _Word(
-            name=word.word,
-            hers=infant.model(word.word),
-            its=_final_try(infant.folder.clip(word.word)),
-            accepted=word.accepted,
-            tries=word.tries,
+def _cards(infant: Infant, summary: Summary, with_caregiver: bool) -> Iterator[_Card]:
+    for result in summary.words:
+        clip = infant.folder.clip(result.word)
+        yield _Card(
+            result,
+            caregiver=infant.model(result.word) if with_caregiver else None,
+            elija=read_sound(clip, allow_silent=True) if clip.exists() else NO_SOUND,
         )
-        for word in summary.words
-    )
-
-
-def _final_try(clip: Path) -> Sound:
-    return read_sound(clip, allow_silent=True) if clip.exists() else NO_SOUND
-
-
-def _vowels(infant: Infant) -> list[_Vowel]:
-    """The discovered vowels, those used in words last, if the synthesiser gives formants."""
-    if not hasattr(infant.synth, "formants_hz"):
-        return []
-    actions = infant.record.actions
-    said = {word.action for word in infant.record.words}
-    used = {part for action in actions if action.id in said for part in action.parts or [action.id]}
-    found = [a for a in actions if a.shape == "V" and (a.kept or a.id in used)]
-    found = sorted(found, key=lambda action: action.id in used)[-_MOST_VOWELS:]
-    postures = [action.pattern.targets[0] for action in found]
-    sounds = infant.perform([MotorPattern.of(posture, _VOWEL_SECONDS) for posture in postures])
-    formants = map(infant.synth.formants_hz, postures)
-    return [
-        _Vowel(hz[0], hz[1], action.id in used, sound)
-        for action, hz, sound in zip(found, formants, sounds, strict=True)
-        if len(hz) > 1
-    ]
-
-
-def _vowel_axes(vowels: Sequence[_Vowel]) -> dict[str, Axis]:
-    """As phoneticians draw it: front vowels on the left, and close ones at the top."""
-    return {
-        "x": Axis.around("front ← F2 (Hz) → back", [v.f2_hz for v in vowels], RIGHT, LEFT),
-        "y": Axis.around("open ← F1 (Hz) → close", [v.f1_hz for v in vowels], TOP, BOTTOM),
-    }
 
 
 def _confusions(verdicts: Sequence[Verdict]) -> list[tuple[str, list[Verdict]]]:

@@ -15,6 +15,9 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from elija.files.word_lists import file_name
+from elija.runs.caregiver_names import SIMULATED, name_of
+from elija_core.audio_files import recordings_in
+from elija_core.files import replace_file
 
 NodeSettings = dict[str, dict[str, Any]]
 """Each node's settings, by the node's name."""
@@ -30,12 +33,16 @@ class Recipe(BaseModel):
     """Each node's core, as ``package.module:Class``."""
     settings: NodeSettings
     """Every setting, defaults included, but for those that `node_settings` adds."""
-    caregivers: list[str] = ["simulated"]
-    """Who has taught it, the latest last: "simulated", "live" or a folder of recordings."""
+    caregivers: list[str] = [SIMULATED]
+    """Who has taught it, the latest last: "simulated", "live", or "recordings" and a tag."""
     repertoire: str | None = None
     """The run whose discovery this one started from."""
     origin: str | None = None
     """Either "raised", or the run whose sounds this one started from."""
+
+    def shareable(self) -> Recipe:
+        """With no path of a caregiver's folder, which formats 1 and 2 kept."""
+        return self.model_copy(update={"caregivers": list(map(name_of, self.caregivers))})
 
 
 @dataclass(frozen=True)
@@ -73,6 +80,16 @@ class Folder:
     def clip(self, word: str) -> Path:
         return self.clips / file_name(word)
 
+    def clip_files(self) -> list[Path]:
+        return recordings_in(self.clips) if self.clips.is_dir() else []
+
+    def files(self) -> list[Path]:
+        """What a run keeps, which no other output may replace."""
+        return [self.memory, self.recipe, *self.clip_files()]
+
+    def write_recipe(self, recipe: Recipe) -> None:
+        replace_file(self.recipe, recipe.shareable().model_dump_json(indent=2).encode())
+
     def read_recipe(self) -> Recipe:
         if self.path.is_file():
             raise ValueError(f"{self.path} is a file; give the folder that `elija learn` wrote")
@@ -87,7 +104,7 @@ class Folder:
         """The recipe of the run in the folder, or None if a new run would overwrite nothing."""
         if self.path.is_file():
             raise ValueError(f"{self.path} is a file, and --out takes a folder")
-        made = (self.memory, self.summary, self.report, *self.clips.glob("*.wav"))
+        made = (self.memory, self.summary, self.report, self.objects, *self.clip_files())
         for path in filter(Path.exists, made):
             for needed in filterfalse(Path.exists, (self.recipe, self.memory)):
                 raise ValueError(
@@ -112,6 +129,6 @@ class Folder:
     def fingerprint(self) -> str:
         """A digest that changes when any clip does."""
         digest = hashlib.sha256()
-        for clip in sorted(self.clips.glob("*.wav")):
+        for clip in self.clip_files():
             digest.update(clip.name.encode() + clip.read_bytes())
         return digest.hexdigest()[:16]

@@ -19,7 +19,7 @@ from elija_core.voice import Voice
 
 
 class LocalRoom:
-    """A ``Room`` in which Elija's voice goes to a simulated caregiver, and hers to its ear.
+    """A ``Room`` in which Elija's voice goes to a simulated caregiver, and the answer to its ear.
 
     Both are rounded to 16 bits, as on the audio topics, so that either binding learns the same.
     """
@@ -65,7 +65,10 @@ class Cores(ExitStack):
         return self.enter_context(closing(core)) if hasattr(core, "close") else core
 
     def executive(
-        self, synth: Any, caregiver: Caregiver | None, report: Callable[[State], None]
+        self,
+        synth: Any,
+        caregiver: Caregiver | None = None,
+        report: Callable[[State], None] = lambda state: None,
     ) -> Any:
         """The executive, with all its peers. Without a caregiver it can't take turns."""
         perception = self.build("perception")

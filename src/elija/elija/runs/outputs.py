@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
 from elija.infant import Infant
+from elija.own_files import check_free, is_own_sound
 from elija.report.page import render
 from elija.runs.folders import Folder
 from elija.runs.summary import Summary, summarise
@@ -17,10 +20,34 @@ from elija_core.files import replace_file
 from elija_evaluation.verdicts import Evaluation
 
 _BATCH = 256
+_MOVE_IT = "move it out of the run's folder"
 _Model = TypeVar("_Model", bound=BaseModel)
 
 
-def write_outputs(folder: Folder, started: float) -> Summary:
+def write_report(path: Path | str, *, with_voices: bool = False) -> Path:
+    """Make a run's clips, summary and report again from its memory, as `elija report` does.
+
+    Parameters
+    ----------
+    path
+        The run's folder.
+    with_voices
+        Put in the words of the people who taught it. A simulated caregiver's are always in.
+
+    Returns
+    -------
+    The path of report.html.
+
+    >>> write_report("runs/first", with_voices=True)  # doctest: +SKIP
+    """
+    folder = Folder(Path(path))
+    folder.read_recipe()
+    with folder.held():
+        write_outputs(folder, time.monotonic(), with_voices=with_voices)
+    return folder.report
+
+
+def write_outputs(folder: Folder, started: float, *, with_voices: bool = False) -> Summary:
     """Write the words, the summary and the report of a run begun at this monotonic time."""
     earlier = saved_summary(folder)
     with Infant(folder.path) as infant:
@@ -29,39 +56,65 @@ def write_outputs(folder: Folder, started: float) -> Summary:
         for batch in (words[at : at + _BATCH] for at in range(0, len(words), _BATCH)):
             sounds = infant.perform(list(map(infant.pattern, batch)))
             for word, sound in zip(batch, sounds, strict=True):
+                is_own = partial(is_own_sound, rate_hz=sound.rate_hz)
+                check_free(folder.clip(word), is_own, _MOVE_IT)
                 replace_file(folder.clip(word), wav_bytes(sound), durable=False)
         seconds = time.monotonic() - started + (earlier.wall_seconds if earlier else 0)
         summary = summarise(infant, seconds)
-        _write_report(infant, summary)
+        _write_page(infant, summary, with_voices)
     replace_file(folder.summary, summary.model_dump_json(indent=2).encode())
     return summary
+
+
+def check_clips_free(folder: Folder, untried: Iterable[str]) -> None:
+    """A clip of a word that Elija has not tried is someone else's, whatever it looks like."""
+    for word in untried:
+        check_free(folder.clip(word), lambda _: False, _MOVE_IT)
+
+
+def current_summary(folder: Folder, *, rewrite: bool) -> Summary | None:
+    """The summary of a run that has finished a course, or None.
+
+    A later lesson that was cut short leaves the files behind the memory; ``rewrite`` mends that.
+    """
+    summary = saved_summary(folder) if folder.memory.exists() else None
+    if not (summary and rewrite):
+        return summary
+    with Infant(folder.path) as infant:
+        if summarise(infant, 0).caregiver_seconds == summary.caregiver_seconds:
+            return summary
+    with folder.held():
+        return write_outputs(folder, time.monotonic())
 
 
 def refresh_report(folder: Folder) -> None:
     """Bring the judge's verdicts into the report, if the folder holds a finished run."""
     if folder.memory.exists() and (summary := saved_summary(folder)):
         with Infant(folder.path) as infant:
-            _write_report(infant, summary)
+            _write_page(infant, summarise(infant, summary.wall_seconds), with_voices=False)
 
 
 def saved_summary(folder: Folder) -> Summary | None:
     """It is written last, so a folder that has one has finished a course."""
-    return _saved(folder.summary, Summary)
+    return saved(folder.summary, Summary)
 
 
-def saved_evaluation(folder: Folder) -> Evaluation | None:
+def saved_evaluation(folder: Folder, file: Path | None = None) -> Evaluation | None:
     """The judge's verdicts, unless they are on other clips than the folder now holds."""
-    evaluation = _saved(folder.evaluation, Evaluation)
+    evaluation = saved(file or folder.evaluation, Evaluation)
     return evaluation if evaluation and evaluation.fingerprint == folder.fingerprint() else None
 
 
-def _write_report(infant: Infant, summary: Summary) -> None:
-    page = render(infant, summary, saved_evaluation(infant.folder))
-    replace_file(infant.folder.report, page.encode())
-
-
-def _saved(path: Path, model: type[_Model]) -> _Model | None:
+def saved(path: Path, model: type[_Model]) -> _Model | None:
+    """The file as that model, or None if it is missing or is something else."""
     try:
         return model.model_validate_json(path.read_bytes())
     except (FileNotFoundError, ValidationError):
         return None
+
+
+def _write_page(infant: Infant, summary: Summary, with_voices: bool) -> None:
+    if evaluation := saved_evaluation(infant.folder):  # A word with no clip is a miss.
+        evaluation = evaluation.model_copy(update={"words": summary.words_taught})
+    page = render(infant, summary, evaluation, with_voices)
+    replace_file(infant.folder.report, page.encode(), private=True)

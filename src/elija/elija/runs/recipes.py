@@ -7,13 +7,14 @@ from typing import Any
 
 from elija.files.word_lists import distinct, read_words, tidy
 from elija.graph.description import NodeSpec
+from elija.runs.approval import check_approved, classes_in
 from elija.runs.folders import Folder, NodeSettings, Recipe
 from elija.runs.origins import without_finding_sounds
 from elija.settings import RAISED, config_dir, merged, read_preset, unknown, validated
-from elija_core.memory import Change
+from elija_core.memory import Change, Note
 
-_SET_ELSEWHERE = {"caregiver": "words", "memory": "path", "executive": "recipe"}
-_OPTION_FOR = {"words": "--words", "path": "--out", "recipe": "--preset"}
+_SET_ELSEWHERE = {"caregiver": "words", "memory": "path"}
+_OPTION_FOR = {"words": "--words", "path": "--out"}
 _FREE_TO_CHANGE = {"threads"}
 """Settings that alter how fast a run goes, and nothing of what it learns."""
 
@@ -103,6 +104,7 @@ def check_own_memory(folder: Folder, recipe: Recipe, record: Change) -> None:
     if not notes and folder.summary.exists():
         raise ValueError(f"{folder.memory} is empty, though its run had finished; restore a copy")
     kept = Recipe.model_validate_json(notes["recipe"]) if "recipe" in notes else recipe
+    check_approved(kept, folder.memory, named=list(classes_in([recipe.cores, recipe.settings])))
     if changes := _changes(kept, recipe):
         raise ValueError(
             f"{folder.memory} was learnt with other settings than run.json holds ({changes})"
@@ -113,21 +115,19 @@ def node_settings(recipe: Recipe, folder: Folder, *, read_only: bool = False) ->
     """What each core is built with."""
     own = {
         "caregiver": {"words": distinct(recipe.words)},
-        "executive": {"recipe": _for_the_memory(recipe).model_dump_json()},
         "memory": {"path": str(folder.memory.resolve()), "read_only": read_only},
     }
     return merged(recipe.settings, own)
 
 
-def _for_the_memory(recipe: Recipe) -> Recipe:
-    """With no spelling, and nothing that belongs to this machine."""
+def recipe_note(recipe: Recipe) -> Note:
+    """The recipe as the memory keeps it: with no spelling, and nothing of this machine."""
     settings = {
         node: {key: value for key, value in own.items() if key not in _FREE_TO_CHANGE}
         for node, own in recipe.settings.items()
     }
-    return Recipe(
-        preset="", language=recipe.language, words=[], cores=recipe.cores, settings=settings
-    )
+    bare = {"preset": "", "words": [], "settings": settings, "repertoire": None, "origin": None}
+    return Note("recipe", recipe.shareable().model_copy(update=bare).model_dump_json())
 
 
 def _changes(before: Recipe, after: Recipe) -> str:

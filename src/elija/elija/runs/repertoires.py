@@ -5,10 +5,9 @@ from __future__ import annotations
 from pathlib import Path
 
 from elija.infant import Infant
-from elija.runs.folders import Folder, Recipe
-from elija.runs.in_process import Cores
+from elija.runs.folders import Recipe
 from elija.runs.origins import folder_of
-from elija.runs.recipes import differences, node_settings
+from elija.runs.recipes import differences
 from elija_core.memory import Change
 from elija_executive.repertoire import found_alone, known_of_sounds
 
@@ -56,18 +55,12 @@ def sounds_for(recipe: Recipe) -> Change:
     return known
 
 
-def inherit(folder: Folder, recipe: Recipe) -> None:
-    """If the recipe names a repertoire or an origin and the memory is still empty, copy it."""
-    if recipe.repertoire or recipe.origin:
-        with Cores(recipe.cores, node_settings(recipe, folder)) as cores:
-            memory = cores.build("memory")
-            if memory.recall().notes:
-                return
-            if recipe.repertoire:
-                with Infant(recipe.repertoire) as other:
-                    memory.commit(found_alone(other.record)[1])
-            else:
-                memory.commit(sounds_for(recipe))
+def inheritance(recipe: Recipe) -> Change:
+    """What a new memory starts with: that of the recipe's repertoire or origin, if it has one."""
+    if recipe.repertoire:
+        with Infant(recipe.repertoire) as other:
+            return found_alone(other.record)[1]
+    return sounds_for(recipe) if recipe.origin else Change()
 
 
 def _check_same_voice(source: Recipe, heir: Recipe, what: str) -> None:

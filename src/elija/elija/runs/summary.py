@@ -3,34 +3,38 @@
 from __future__ import annotations
 
 import json
-from collections import Counter
+from collections import defaultdict
+from collections.abc import Iterable
 
 from pydantic import BaseModel
 
 from elija.files.word_lists import distinct, file_name
 from elija.infant import Infant
-from elija_core.lesson import TurnKind, object_id_of
-from elija_core.memory import NO_ACTION
+from elija_core.lesson import Signal, TurnKind, object_id_of
+from elija_core.memory import NO_ACTION, Turn
 
 
 class WordResult(BaseModel):
     word: str
     file: str | None
-    """Elija's final try, within the run's folder."""
+    """The try that Elija keeps as its word, within the run's folder."""
     accepted: bool
     tries: int
+    """How many it offered for a verdict. To name the object later is no new try."""
+    kept_try: int | None = None
+    """Which of them it keeps, from 1."""
 
 
 class Summary(BaseModel):
     words_taught: int
     words_accepted: int
     caregiver_seconds: float
-    """All the audio time of the lesson: Elija's sounds, her speech and the listening between."""
+    """All the audio time of the lesson: both speakers' sounds, and the listening between."""
     utterances: int
-    """The sounds that Elija made to her: babbles and tries."""
+    """The sounds that Elija made to the caregiver: babbles and tries."""
     babbles: int
     responses: int
-    """The babbles that she answered."""
+    """The babbles that the caregiver answered."""
     wall_seconds: float
     stage_seconds: dict[str, float]
     preset: str
@@ -42,13 +46,14 @@ class Summary(BaseModel):
 def summarise(infant: Infant, wall_seconds: float) -> Summary:
     record, recipe = infant.record, infant.recipe
     met = {word.object_id: word for word in record.words}
-    tries = Counter(turn.object_id for turn in record.turns if turn.kind == TurnKind.TRY)
+    tries = _tries(record.turns)
     words = [
         WordResult(
             word=name,
             file=None if word.action == NO_ACTION else f"words/{file_name(name)}",
             accepted=word.accepted,
-            tries=tries[word.object_id],
+            tries=len(own := tries[word.object_id]),
+            kept_try=own.index(word.action) + 1 if word.action in own else None,
         )
         for name in distinct(recipe.words)
         if (word := met.get(object_id_of(name)))
@@ -70,3 +75,14 @@ def summarise(infant: Infant, wall_seconds: float) -> Summary:
         seed=recipe.settings["executive"]["seed"],
         words=words,
     )
+
+
+def _tries(turns: Iterable[Turn]) -> dict[str, list[int]]:
+    """For each object, the action of each try. The log has a naming turn as a try too."""
+    tries, accepted = defaultdict(list), set()
+    for turn in turns:
+        if turn.kind == TurnKind.TRY and (turn.object_id, turn.action) not in accepted:
+            tries[turn.object_id].append(turn.action)
+            if turn.signal == Signal.ACCEPT:
+                accepted.add((turn.object_id, turn.action))
+    return tries

@@ -1,4 +1,4 @@
-"""Who teaches: the simulated caregiver, a person in the room, or a folder of recordings."""
+"""Who teaches: the simulated caregiver, or a person in the room."""
 
 from __future__ import annotations
 
@@ -13,25 +13,21 @@ from tqdm import tqdm
 from elija.files.word_lists import tidy
 from elija.graph.description import NodeSpec, read_graph
 from elija.runs import in_process as local
-from elija.runs.babbles import coming_babbles
+from elija.runs.caregiver_names import LIVE, SIMULATED
 from elija.runs.folders import Folder, NodeSettings
 from elija.settings import merged, validated
 from elija_body.audio import devices
 from elija_body.eyes.detector import pictures_in
-from elija_caregiver import recorded as recordings
-from elija_core.files import replace_file
-from elija_core.lesson import State, object_id_of
+from elija_core.lesson import State
 
 Nodes = Mapping[str, NodeSpec]
 Report = Callable[[State], None]
 
-_RECORDED = "elija_caregiver.recorded:RecordedCaregiver"
-
 
 class Teacher:
-    """The simulated caregiver. A run's recipe is planned as for her, whoever teaches it."""
+    """The simulated caregiver. A run's recipe is planned as for this one, whoever teaches it."""
 
-    name = "simulated"
+    name = SIMULATED
     preset: str | None = None
     """For a new run that names none."""
     starts_raised = False
@@ -45,59 +41,19 @@ class Teacher:
             self._run = learn
 
     def prepare(
-        self, words: Sequence[str] | None, overrides: NodeSettings
+        self, words: Sequence[str] | None, overrides: NodeSettings, run: Folder
     ) -> tuple[Sequence[str] | None, NodeSettings]:
-        """Check what is hers, and give back the words and the overrides for the recipe."""
+        """Check what is the caregiver's own, and give back the recipe's words and overrides."""
         return words, overrides
 
     def teach(self, nodes: Nodes, settings: NodeSettings, report: Report, folder: Folder) -> None:
         self._run(nodes, settings, report)
 
 
-class Recordings(Teacher):
-    preset = "live"
-
-    def __init__(self, path: Path, in_process: bool = False) -> None:
-        if not path.is_dir():
-            raise ValueError(f"--caregiver is simulated, live or a folder, and {path} is none")
-        super().__init__(in_process)
-        self._path = path.resolve()
-        self._settings: dict[str, Any] = {}
-        self.name = str(self._path)
-
-    def prepare(
-        self, words: Sequence[str] | None, overrides: NodeSettings
-    ) -> tuple[Sequence[str] | None, NodeSettings]:
-        recorded = list(recordings.words_in(self._path))
-        # An empty folder is where the first babbles go.
-        if not recorded and any(self._path.iterdir()) and not any(self._path.glob("babbles-*")):
-            raise ValueError(f"{self._path} holds no recordings of words, such as ball.wav")
-        known = set(map(object_id_of, recorded))
-        for word in words or ():
-            if object_id_of(word) not in known:
-                raise ValueError(f"{self._path} has no recording of {word!r}")
-        words = tidy(words or recorded) if recorded else None
-        self._settings = {"folder": self.name, "words": words or []}
-        recordings.RecordedCaregiver(validated("caregiver", _RECORDED, self._settings))
-        return words, overrides
-
-    def teach(self, nodes: Nodes, settings: NodeSettings, report: Report, folder: Folder) -> None:
-        caregiver = nodes["caregiver"].model_copy(update={"core": _RECORDED, "parameters": {}})
-        try:
-            self._run(
-                {**nodes, "caregiver": caregiver}, settings | {"caregiver": self._settings}, report
-            )
-        except ValueError as error:
-            if str(error) != recordings.UNEXPORTED:
-                raise
-            babbles = coming_babbles({name: node.core for name, node in nodes.items()}, settings)
-            raise ValueError(recordings.export_babbles(self._path, babbles)) from None
-
-
 class Person(Teacher):
-    """Her body's settings belong to the machine and the room, so no recipe keeps them."""
+    """The body's settings belong to the machine and the room, so no recipe keeps them."""
 
-    name = preset = "live"
+    name, preset = LIVE, "live"
     starts_raised = True
 
     def __init__(
@@ -120,7 +76,7 @@ class Person(Teacher):
         self._network = network
 
     def prepare(
-        self, words: Sequence[str] | None, overrides: NodeSettings
+        self, words: Sequence[str] | None, overrides: NodeSettings, run: Folder
     ) -> tuple[Sequence[str] | None, NodeSettings]:
         self._settings = {name: overrides.get(name, {}) for name in self._body}
         for name, node in self._body.items():
@@ -159,18 +115,9 @@ class Person(Teacher):
             graph.learn(report)
         recipe = folder.read_recipe()
         recipe.words = tidy([*recipe.words, *_objects_named(folder)])
-        replace_file(folder.recipe, recipe.model_dump_json(indent=2).encode())
-
-
-def teacher_named(name: str | Path, graph: Path | None, in_process: bool) -> Teacher:
-    """The teacher that ``--caregiver`` names."""
-    if name == "live" and in_process:
-        raise ValueError("a live caregiver needs the ROS 2 graph; leave out --in-process")
-    if name == "live":
-        return Person(graph)
-    return Teacher(in_process) if name == "simulated" else Recordings(Path(name), in_process)
+        folder.write_recipe(recipe)
 
 
 def _objects_named(folder: Folder) -> list[str]:
-    """The detected objects that she has named. They join the run's word list."""
+    """The detected objects that the caregiver has named. They join the run's word list."""
     return folder.objects.read_text("utf-8").splitlines() if folder.objects.exists() else []

@@ -9,6 +9,7 @@ import matplotlib
 import numpy as np
 from matplotlib.figure import Figure
 
+from elija.own_files import PLOT_MARK
 from elija.sweeps.infants import MEASURES
 from elija.sweeps.tables import Row
 
@@ -50,7 +51,7 @@ def plot(measure: str, table: Sequence[Row], runs: Sequence[Row], factors: Seque
             loc="lower left", bbox_to_anchor=(0, 1), ncols=2, frameon=False, borderaxespad=0
         )
         file = io.BytesIO()
-        figure.savefig(file, format="png", bbox_inches="tight")
+        figure.savefig(file, format="png", bbox_inches="tight", metadata=PLOT_MARK)
     return file.getvalue()
 
 

@@ -5,16 +5,25 @@ from __future__ import annotations
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from tqdm import tqdm
 
 from elija.extras import require
 from elija.learning import check_cores
+from elija.own_files import check_free, is_own_plot
 from elija.runs.folders import Folder, Recipe
 from elija.sweeps.grid import Grid, Run, read_grid
 from elija.sweeps.infants import MEASURES, Measures, measured
-from elija.sweeps.tables import STATISTICS, Row, csv_bytes, summarised
+from elija.sweeps.tables import (
+    STATISTICS,
+    Row,
+    columns_of,
+    csv_bytes,
+    ends_with_columns,
+    summarised,
+)
 from elija_core.files import replace_file
 
 _MANNER = ("response_rate", "strictness", "error_rate")
@@ -42,8 +51,20 @@ def sweep(
 ) -> Results:
     """Run or resume the grid in a sweep file, as `elija sweep` does.
 
-    ``out`` defaults to runs/ and the file's name. If a run fails, the rest go on and are written
-    to the tables, and then ``RuntimeError`` names it.
+    Parameters
+    ----------
+    file
+        The sweep's YAML file.
+    out
+        Its folder; by default runs/ and the file's name.
+    workers, scheduler
+        The size of a local cluster, by default one for each core; or a Dask scheduler's address.
+
+    Returns
+    -------
+    The tables. If a run fails, the rest are written to them, and then ``RuntimeError`` names it.
+
+    >>> sweep("examples/sweep.yaml").table[0]["mean"]  # doctest: +SKIP
     """
     if workers is not None and (workers < 1 or scheduler):
         raise ValueError("--workers sizes the local cluster: give 1 or more, and no --scheduler")
@@ -53,14 +74,14 @@ def sweep(
         raise ValueError(f"{file}: {factor!r} is a column of the tables; rename that factor")
     path = Path(out or Path("runs", Path(file).stem))
     folders = [Folder((path / "runs" / run.name).resolve()) for run in grid.runs]
-    if not (path / "runs").is_dir():
-        for name in ("table.csv", "runs.csv", "plots"):
-            if (path / name).exists():
-                raise ValueError(f"{path / name} is not from a sweep; give another --out")
+    _check_outputs_free(path)
+    recipes = {folder: run.recipe for folder, run in zip(folders, grid.runs, strict=True)}
     outcomes: dict[Folder, Measures | Exception] = {
-        folder: measures for folder in folders if (measures := measured(folder, grid.judge))
+        folder: measures
+        for folder, recipe in recipes.items()
+        if (measures := measured(folder, recipe, grid.judge))
     }
-    undone = {f: run.recipe for f, run in zip(folders, grid.runs, strict=True) if f not in outcomes}
+    undone = {folder: recipe for folder, recipe in recipes.items() if folder not in outcomes}
     _check_before_starting(undone, grid.judge)
     with Folder(path).held():
         (path / "runs").mkdir(exist_ok=True)
@@ -71,6 +92,7 @@ def sweep(
                 ending = raise_infants(client, undone, grid.judge)
                 done = len(outcomes)
                 outcomes.update(tqdm(ending, "infants", done + len(undone), initial=done))
+        _check_outputs_free(path)
         results = _write(path, grid, [outcomes[folder] for folder in folders])
     if failed := [folder for folder in undone if isinstance(outcomes[folder], Exception)]:
         raise RuntimeError(
@@ -80,12 +102,27 @@ def sweep(
     return results
 
 
+def _check_outputs_free(path: Path) -> None:
+    """A sweep knows its tables by their columns, and its plots by the table of runs beside them."""
+    advice = "give another --out"
+    check_free(path / "table.csv", partial(ends_with_columns, STATISTICS), advice)
+    check_free(path / "runs.csv", partial(ends_with_columns, ["wall_seconds", "folder"]), advice)
+    for measure in _PLOTTED:
+        picture = path / "plots" / f"{measure}.png"
+        check_free(picture, lambda file: is_own_plot(file) or _has_runs(path, file.stem), advice)
+
+
+def _has_runs(path: Path, measure: str) -> bool:
+    """Whether a sweep has drawn this measure here. Those of format 1 left no mark on a plot."""
+    return (path / "runs.csv").is_file() and measure in columns_of(path / "runs.csv")
+
+
 def _check_before_starting(recipes: Mapping[Folder, Recipe], judge: bool) -> None:
-    """Build the cores once for each lesson and ear, whatever its seed and her manner."""
+    """Build the cores once for each lesson and ear, whatever the seed and caregiver's manner."""
 
     def kind(recipe: Recipe) -> str:
-        her = {k: v for k, v in recipe.settings["caregiver"].items() if k not in (*_MANNER, "seed")}
-        return json.dumps([recipe.cores, recipe.words, recipe.settings["perception"], her])
+        own = {k: v for k, v in recipe.settings["caregiver"].items() if k not in (*_MANNER, "seed")}
+        return json.dumps([recipe.cores, recipe.words, recipe.settings["perception"], own])
 
     for recipe in {kind(recipe): recipe for recipe in recipes.values()}.values():
         check_cores(recipe)

@@ -9,6 +9,7 @@ import re
 import statistics
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from scipy.special import stdtrit
@@ -19,6 +20,7 @@ Row = dict[str, Any]
 
 STATISTICS = ("measure", "n", "mean", "sd", "ci_low", "ci_high")
 
+_LONGEST_HEADING = 100_000
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _NUMBER = re.compile(r"-\d+(\.\d+)?(e[-+]?\d+)?")
 
@@ -52,6 +54,18 @@ def csv_bytes(rows: Sequence[Mapping[str, Any]]) -> bytes:
     file = io.StringIO()
     csv.writer(file).writerows(map(_cell, line) for line in lines)
     return file.getvalue().encode("utf-8-sig")
+
+
+def columns_of(path: Path) -> list[str]:
+    """The first row of a file that `csv_bytes` may have written."""
+    with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
+        return next(csv.reader(io.StringIO(file.read(_LONGEST_HEADING))), [])
+
+
+def ends_with_columns(columns: Sequence[str], path: Path) -> bool:
+    """Whether a table's last columns are these. One with no rows has no columns."""
+    found = columns_of(path)
+    return found[-len(columns) :] == list(columns) or path.read_bytes() == csv_bytes([])
 
 
 def _cell(value: object) -> object:
