@@ -9,6 +9,7 @@ from elija.cli import main
 from elija_core.audio_files import write_sound
 from elija_core.sound import Sound
 from elija_evaluation.clips import possible_spellings, prepared
+from elija_evaluation.transcripts import Reader
 
 torch = pytest.importorskip("torch")
 transformers = pytest.importorskip("transformers")
@@ -106,6 +107,38 @@ def test_quick_mode_tracks_the_judge_and_ranks_every_candidate(model, monkeypatc
     assert sorted(word for word, _ in quick.rank(chirp())) == sorted(WORDS)
 
 
+@pytest.mark.parametrize("capabilities", [{}, {"avx512_bf16": True}])
+def test_what_it_writes_down_is_the_models_own_greedy_decoding(model, monkeypatch, capabilities):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: capabilities)
+    whisper = transformers.WhisperForConditionalGeneration.from_pretrained(model)
+    tokenizer = transformers.AutoTokenizer.from_pretrained(model)
+    extract = transformers.WhisperFeatureExtractor.from_pretrained(model)
+    judge = Judge(WORDS, "en-gb", model=model)
+    for sound in (chirp(200), chirp(900, 1)):
+        mel = extract(prepared(sound), sampling_rate=16_000, return_tensors="pt").input_features
+        tokens = tokenizer.convert_tokens_to_ids([SPECIAL[at] for at in (1, 2, 4, 5)])
+        while len(tokens) < 4 + 12 and tokens[-1] != 256:
+            logits = whisper(mel, decoder_input_ids=torch.tensor([tokens])).logits
+            tokens.append(int(logits[0, -1].argmax()))
+        scores, transcript = judge.listen(sound)
+        assert transcript == tokenizer.decode(tokens[4:], skip_special_tokens=True).strip() != ""
+        np.testing.assert_array_equal(scores, judge.scores(sound))
+
+
+@pytest.mark.parametrize(
+    ("language", "word", "right", "wrong"),
+    [
+        ("en", "eight", ["Ate.", "8", "EIGHT!"], ["eighty", "", "..."]),
+        ("en", "all gone", ["All gone.", "all-gone"], ["Gone."]),
+        ("en-gb", "saw", ["Sore."], ["Sow."]),
+        ("fr", "verre", ["Vert."], ["Vers toi."]),
+    ],
+)
+def test_a_transcript_counts_if_it_has_the_words_phonemes(language, word, right, wrong):
+    alike = Reader(language).sound_alike(right + wrong, [word] * len(right + wrong))
+    assert alike == [True] * len(right) + [False] * len(wrong)
+
+
 def test_a_clip_is_made_uniform():
     clip = prepared(chirp())
     assert (len(clip), abs(clip[:4000]).max(), abs(clip).max()) == (12_000, 0, pytest.approx(0.5))
@@ -121,6 +154,7 @@ def test_a_clip_is_made_uniform():
         ("Fin--ger", ["Fin--ger", "Finger"]),
         ("aie!", ["aie"]),
         ("au (re)voir", ["au revoir"]),
+        ("can (object)", ["can"]),
         ("CAT", ["CAT", "cat"]),
     ],
 )
@@ -147,6 +181,7 @@ def test_evaluate_judges_any_folder_and_saves_only_exact_verdicts(model, tmp_pat
     heard = {verdict["word"]: verdict["heard"].lower() for verdict in result["verdicts"]}
     assert heard == {"ca": winner, "Cap": winner}
     assert (result["understood"], result["words"], result["candidates"]) == (winner != "cat", 2, 3)
+    assert result["written"] == 0 and all(each["transcript"] for each in result["verdicts"])
 
     (tmp_path / "list.txt").write_text("cat\ncap\n")
     assert main(command) == 1

@@ -15,7 +15,7 @@ COMMANDS = {
     "synth": "hold one posture of the vocal tract, or perform a motor pattern",
     "hear": "find the stretches of speech in a recording",
     "recognise": "label recordings, given examples",
-    "evaluate": "have a blind judge pick each word from the list",
+    "evaluate": "have a blind judge pick each word from the list, and write it down",
     "report": "make a run's clips, summary and report again",
     "approve": "let runs and bags use a class that is not Elija's own",
     "sweep": "run many infants, and tabulate what they learn",

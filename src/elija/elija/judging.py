@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import sys
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import cast
 from urllib.parse import unquote
 
 from tqdm import tqdm
@@ -17,8 +19,9 @@ from elija.runs.outputs import current_summary, refresh_report, saved
 from elija_core.audio_files import read_sound
 from elija_core.files import replace_file
 from elija_core.lesson import object_id_of
-from elija_core.sound import Floats, Sound
+from elija_core.sound import Sound
 from elija_evaluation.clips import MAX_SECONDS
+from elija_evaluation.transcripts import Reader
 from elija_evaluation.verdicts import JUDGE, Evaluation, Opinion, Verdict
 
 
@@ -31,7 +34,7 @@ def evaluate(
     second_opinion: bool = False,
     model: str | None = None,
 ) -> Evaluation:
-    """Have the blind judge pick the word of each clip ``path/words/<word>.wav``.
+    """Have the blind judge pick, and write down, the word of each ``path/words/<word>.wav``.
 
     Parameters
     ----------
@@ -105,15 +108,23 @@ def judged(
     own_names = {places[object_id_of(word)]: word for word in words}
     names = [own_names.get(place, choice) for place, choice in enumerate(choices)]
 
-    def verdicts(scores: Callable[[Sound], Floats], label: str) -> list[Verdict]:
-        bar = tqdm(clips.items(), label, unit="clip", disable=None)
-        return [Verdict.of(word, names, scores(sound)) for word, sound in bar]
+    def each_clip(label: str) -> Iterable[tuple[str, Sound]]:
+        return cast(
+            Iterable[tuple[str, Sound]], tqdm(clips.items(), label, unit="clip", disable=None)
+        )
 
     whisper = judge.Judge(choices, language, quick=quick, model=model)
     second = ctc.CtcJudge(whisper.spellings) if second_opinion else None
+    verdicts = []
+    for word, sound in each_clip("judging"):
+        scores, transcript = whisper.listen(sound)
+        verdicts.append(
+            Verdict.of(word, names, scores).model_copy(update={"transcript": transcript})
+        )
+    _mark_written(verdicts, [whisper.spellings[places[object_id_of(w)]] for w in clips], language)
     evaluation = Evaluation(
         model=model,
-        verdicts=verdicts(whisper.scores, "judging"),
+        verdicts=verdicts,
         words=len(words),
         candidates=len(choices),
         language=language,
@@ -121,9 +132,21 @@ def judged(
         fingerprint=fingerprint,
     )
     if second:
-        found = verdicts(second.scores, "second opinion")
+        found = [Verdict.of(w, names, second.scores(s)) for w, s in each_clip("second opinion")]
         evaluation.second_opinion = Opinion(model=ctc.MODEL, verdicts=found)
     return evaluation
+
+
+def _mark_written(verdicts: Sequence[Verdict], spellings: Sequence[str], language: str) -> None:
+    """The pick needs no espeak-ng, so a machine with none still gets that."""
+    try:
+        reader = Reader(language)
+    except ValueError as error:
+        print(f"The words written down are not counted: {error}.", file=sys.stderr)
+        return
+    alike = reader.sound_alike([verdict.transcript or "" for verdict in verdicts], spellings)
+    for verdict, written in zip(verdicts, alike, strict=True):
+        verdict.written = written
 
 
 def _clips(folder: Folder) -> dict[str, Path]:

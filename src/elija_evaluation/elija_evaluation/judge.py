@@ -1,9 +1,12 @@
-"""The blind judge: Whisper hears one clip, and must pick its word from the whole list.
+"""The blind judge: Whisper hears one clip, picks its word from the list, and writes it down.
+
+It picks by
 
 score(word) = log P(word | clip) - 0.5 log P(word | a second of silence)
 
 P sums over the listed and the capitalised spelling, each after a space and before any of ".",
 "!", "?" and the end of the text. The second term offsets the model's liking for common words.
+It writes by greedy decoding, with no list.
 """
 
 from __future__ import annotations
@@ -14,7 +17,7 @@ from functools import cached_property
 import numpy as np
 import torch
 from torch import Tensor
-from transformers import AutoTokenizer, WhisperFeatureExtractor, WhisperModel
+from transformers import AutoTokenizer, GenerationConfig, WhisperFeatureExtractor, WhisperModel
 
 from elija_core.sound import Floats, Sound
 from elija_evaluation.clips import RATE_HZ, possible_spellings, prepared
@@ -24,6 +27,8 @@ from elija_evaluation.whisper import Hearing, Whisper
 
 _CLOSE_CALL = 0.25
 """A lead, in nats, of over three times the most that bfloat16 has been seen to move one."""
+_MOST_TOKENS = 12
+"""In a transcript."""
 _QUICK_STRIDE = 14
 _QUICK_SHORTLIST = 40
 _WORDS_A_TRIE = 256
@@ -49,12 +54,16 @@ class Judge:
         self._features = WhisperFeatureExtractor.from_pretrained(model)
         self._weights = WhisperModel.from_pretrained(model, dtype=torch.float32).state_dict()
         self._quick = quick
+        language = language.partition("-")[0]
         special = ["startoftranscript", language, "transcribe", "notimestamps"]
         vocabulary = self._tokenizer.get_vocab()
         if f"<|{language}|>" not in vocabulary:
             raise ValueError(f"{model} does not know the language {language!r}")
         self._prompt = [vocabulary[f"<|{name}|>"] for name in special]
         self._endings = torch.tensor([vocabulary[end] for end in (".", "!", "?", "<|endoftext|>")])
+        generation = GenerationConfig.from_pretrained(model)
+        self._suppressed = list(generation.suppress_tokens or ())
+        self._suppressed_first = [*self._suppressed, *(generation.begin_suppress_tokens or ())]
         self._has_bfloat16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
         self._fast = Whisper(self._weights, torch.bfloat16 if self._has_bfloat16 else torch.float32)
         self._precise = Whisper(self._weights, torch.float32)
@@ -78,7 +87,30 @@ class Judge:
     def scores(self, sound: Sound) -> Floats:
         """Each candidate's score, in nats."""
         clip = prepared(sound)
+        return self._scores(clip, self._hear(self._fast, clip))
+
+    def listen(self, sound: Sound) -> tuple[Floats, str]:
+        """Each candidate's score in nats, and what the judge writes down with no list."""
+        clip = prepared(sound)
         hearing = self._hear(self._fast, clip)
+        transcript, least_lead = self._transcript(self._fast, hearing)
+        if self._has_bfloat16 and least_lead < _CLOSE_CALL and not self._quick:
+            transcript, _ = self._transcript(self._precise, self._hear(self._precise, clip))
+        return self._scores(clip, hearing), transcript
+
+    def _transcript(self, whisper: Whisper, hearing: Hearing) -> tuple[str, float]:
+        """The greedy decoding, and the least by which one of its tokens led the next best."""
+        tokens: list[int] = []
+        least_lead = np.inf
+        while len(tokens) < _MOST_TOKENS and self._endings[-1] not in tokens[-1:]:
+            logits = whisper.logits(whisper.read(hearing, Trie(self._prompt, [tokens]))[-1])
+            logits[self._suppressed if tokens else self._suppressed_first] = -torch.inf
+            (best, second), (token, _) = (each.tolist() for each in logits.topk(2))
+            tokens.append(token)
+            least_lead = min(least_lead, best - second)
+        return str(self._tokenizer.decode(tokens, skip_special_tokens=True)).strip(), least_lead
+
+    def _scores(self, clip: Floats, hearing: Hearing) -> Floats:
         if self._quick:
             return self._shortlisted(hearing).numpy()
         scores = self._likelihoods(self._fast, hearing, self.spellings) - self._offsets

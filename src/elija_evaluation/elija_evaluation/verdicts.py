@@ -21,6 +21,10 @@ class Verdict(BaseModel):
     """The right word's place among the candidates; 1 is understood."""
     lead: float
     """Its score less that of the best wrong candidate, in nats."""
+    transcript: str | None = None
+    """What the judge wrote down, with no list."""
+    written: bool | None = None
+    """Whether that has the word's phonemes. None if it was not measured."""
 
     @classmethod
     def of(cls, word: str, candidates: Sequence[str], scores: Floats) -> Verdict:
@@ -59,3 +63,10 @@ class Evaluation(Opinion):
     second_opinion: Opinion | None = None
     fingerprint: str
     """Identifies the clips that were judged."""
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def written(self) -> int | None:
+        """How many words were written down, where `understood` counts those that were picked."""
+        measured = [verdict.written for verdict in self.verdicts if verdict.written is not None]
+        return sum(measured) if measured else None

@@ -71,6 +71,10 @@ class Whisper:
         """A token's logit is the dot product of its embedding with the decoder's state."""
         return self._full["decoder.embed_tokens.weight"][tokens]
 
+    def logits(self, state: Tensor) -> Tensor:
+        """Of every token, in float32, from one state of the decoder."""
+        return self._full["decoder.embed_tokens.weight"] @ state
+
     def normaliser(self, states: Tensor, near: Tensor) -> Tensor:
         """log sum exp of each state's logits. Taking ``near`` off first keeps bfloat16 precise."""
         states, near = states.to(self._dtype), near.to(self._dtype)

@@ -11,7 +11,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("folder", type=Path, metavar="DIR", help="a folder with words/<word>.wav")
     add("--words", type=Path, metavar="FILE", help="the candidates (default: the folder's words)")
-    add("--language", help="en, fr or de (default: the run's, or en)")
+    add("--language", help="its code, such as fr (default: the run's, or en)")
     add("--second-opinion", action="store_true", help="also ask wav2vec2 (English only)")
     add("--quick", action="store_true", help="a close estimate for tuning, which is not saved")
     add("--model", metavar="NAME", help="a Whisper folder or hub name (default: whisper-small)")
@@ -32,11 +32,14 @@ def run(args: argparse.Namespace) -> None:
         return
     for verdict in result.verdicts:
         miss = f"heard as {verdict.heard} (rank {verdict.rank})"
-        print(f"{verdict.word}\t{'understood' if verdict.rank == 1 else miss}")
+        wrote = "written down" if verdict.written else f"written as {verdict.transcript!r}"
+        print(f"{verdict.word}\t{'understood' if verdict.rank == 1 else miss}\t{wrote}")
     for opinion in filter(None, (result, result.second_opinion)):
         print(
             f"{opinion.model} understood {opinion.understood} of {result.words} words,"
             f" choosing among {result.candidates}."
         )
+    if result.written is not None:
+        print(f"With no list, {result.model} wrote down {result.written} of {result.words} words.")
     kind = "a quick estimate of a model's verdict" if result.quick else "a model's verdict"
     print(f"This is {kind}, not a listening test with people.")

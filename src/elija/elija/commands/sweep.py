@@ -18,7 +18,7 @@ def run(args: argparse.Namespace) -> None:
     results = sweep(args.file, args.out, workers=args.workers, scheduler=args.scheduler)
     print(*results.factors, "measure", "mean", "95% interval", sep="\t")
     for row in results.table:
-        if row["measure"] in {"words_accepted", "words_understood"}:
+        if row["measure"] in {"words_accepted", "words_understood", "words_written"}:
             interval = f"{row['ci_low']:.1f} to {row['ci_high']:.1f}" if row["n"] > 1 else "-"
             levels = (row[factor] for factor in results.factors)
             print(*levels, row["measure"], f"{row['mean']:.1f}", interval, sep="\t")

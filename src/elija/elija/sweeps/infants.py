@@ -21,6 +21,7 @@ Measures = dict[str, float]
 MEASURES = {
     "words_accepted": "words accepted",
     "words_understood": "words understood by the judge",
+    "words_written": "words written down by the judge",
     "words_taught": "words taught",
     "answered_share": "share of babbles answered",
     "utterances": "utterances",
@@ -64,9 +65,11 @@ def measured(folder: Folder, recipe: Recipe, judge: bool) -> Measures | None:
     as_planned = (stored := saved(folder.recipe, Recipe)) and _is_as_planned(stored, recipe)
     if not summary or not as_planned or (judge and not evaluation):
         return None
+    written = evaluation.written if evaluation else None
     return {
         "words_accepted": summary.words_accepted,
         **({"words_understood": evaluation.understood} if evaluation else {}),
+        **({"words_written": written} if written is not None else {}),
         "words_taught": summary.words_taught,
         "answered_share": summary.responses / max(summary.babbles, 1),
         "utterances": summary.utterances,
@@ -85,6 +88,15 @@ def _usual_evaluation(folder: Folder, recipe: Recipe) -> Evaluation | None:
     usual = JUDGE, len(distinct(recipe.words)), recipe.language, False
     for file in (folder.evaluation, folder.path / _SET_APART):
         each = saved_evaluation(folder, file)
-        if each and (each.model, each.candidates, each.language, each.quick) == usual:
+        if (
+            each
+            and (each.model, each.candidates, each.language, each.quick) == usual
+            and _has_transcripts(each)
+        ):
             return each
     return None
+
+
+def _has_transcripts(evaluation: Evaluation) -> bool:
+    """Verdicts from before the judge wrote words down would leave that measure's n short."""
+    return all(verdict.transcript is not None for verdict in evaluation.verdicts)

@@ -27,7 +27,13 @@ from elija.sweeps.tables import (
 from elija_core.files import replace_file
 
 _MANNER = ("response_rate", "strictness", "error_rate")
-_PLOTTED = ("words_accepted", "words_understood", "answered_share", "caregiver_hours")
+_PLOTTED = (
+    "words_accepted",
+    "words_understood",
+    "words_written",
+    "answered_share",
+    "caregiver_hours",
+)
 
 
 @dataclass(frozen=True)
