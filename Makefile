@@ -1,7 +1,9 @@
 # Each target does all its own set-up. System packages are installed with apt, as root or by sudo.
 PYTHON ?= python3
 ROS = kilted
-VENV ?= .venv$(if $(filter jazzy,$(ROS)),-jazzy)
+# The file in wheel/ that changes the versions in pyproject.toml, if any.
+PINS = $(filter-out kilted,$(ROS))
+VENV ?= .venv$(addprefix -,$(PINS))
 PIP := $(VENV)/bin/pip install --quiet
 
 DEMO_PACKAGES := build-essential cmake ninja-build python3-dev python3-venv espeak-ng
@@ -11,10 +13,13 @@ TEST_PACKAGES := chromium fonts-dejavu-core iproute2 libasound2-plugins pulseaud
 TEST_PACKAGES += $(if $(filter x86_64,$(shell uname -m)),g++-aarch64-linux-gnu qemu-user)
 TORCH := torch==2.13.0
 
-ifeq ($(ROS),kilted)
+ifeq ($(PINS),)
 PROJECT := .
 EXTRAS := $(TORCH) 'elija[dev]'
-else ifeq ($(ROS),jazzy)
+else ifeq ($(PINS),lowest)
+PROJECT := $(VENV)/project
+EXTRAS := $(TORCH) 'elija[dev]'
+else ifeq ($(PINS),jazzy)
 PROJECT := $(VENV)/project
 EXTRAS := hypothesis pytest
 TESTS := src/elija_ros tests/test_graph_*.py
@@ -36,13 +41,14 @@ fi
 endef
 
 .NOTPARALLEL:
-.PHONY: help setup demo test installs sanitize lint requirements demo-packages live-packages test-packages
+.PHONY: help setup demo test test-lowest installs sanitize lint requirements demo-packages live-packages test-packages
 
 help:
 	@echo "make demo    learn a few words, and say where the report is"
 	@echo "make setup   install $(VENV)/bin/elija with every extra"
 	@echo "make setup ROS=jazzy  install .venv-jazzy/bin/elija on ROS 2 Jazzy, with no extra"
 	@echo "make test    run the tests, and then the graph's on Jazzy"
+	@echo "make test-lowest  run them with every dependency at its lowest version"
 	@echo "make sanitize  test the C++ under ASan and UBSan"
 	@echo "make installs  try each way of installing, in fresh venvs"
 	@echo "make lint    run ruff, mypy and import-linter"
@@ -55,9 +61,12 @@ demo: $(VENV)/.built
 
 test: $(VENV)/.dev | test-packages
 	$(VENV)/bin/pytest $(TESTS)
-ifeq ($(ROS) $(shell uname -sm),kilted Linux x86_64)
+ifeq ($(PINS)$(shell uname -sm),Linux x86_64)
 	$(MAKE) test ROS=jazzy VENV=$(VENV)-jazzy
 endif
+
+test-lowest:
+	$(MAKE) test PINS=lowest
 
 installs: | demo-packages
 	PYTHON=$(PYTHON) wheel/try_installs.sh
@@ -96,11 +105,11 @@ live-packages:
 test-packages:
 	$(call install_packages,$(TEST_PACKAGES))
 
-# The same sources under Jazzy's pins, so that pip holds the build and the venv to one release.
-$(VENV)/project/pyproject.toml: pyproject.toml wheel/jazzy.sed
+# The same sources under other pins, so that pip holds both the build and the venv to them.
+$(VENV)/project/pyproject.toml: pyproject.toml wheel/$(PINS).sed
 	@mkdir -p $(@D) && cp README.md LICENSE $(@D)
 	@for folder in config launch src wheel; do ln -sfn "$(CURDIR)/$$folder" $(@D)/$$folder; done
-	@sed -f wheel/jazzy.sed $< >$@
+	@sed -f wheel/$(PINS).sed $< >$@
 
 $(VENV)/.built: $(PROJECT)/pyproject.toml $(COMPILED) | demo-packages
 	@echo "Building Elija in $(VENV). This takes a few minutes." >&2

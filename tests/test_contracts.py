@@ -59,7 +59,13 @@ def test_our_nodes_keep_every_clause(in_process):
 
 @pytest.mark.parametrize(
     ("example", "node"),
-    [("mfcc_ear", "perception"), ("lip_reward", "reward"), ("vtl_synth", "synth")],
+    [
+        ("mfcc_ear", "perception"),
+        ("lip_reward", "reward"),
+        ("vtl_synth", "synth"),
+        ("choosy_caregiver", "caregiver"),
+        ("logged_memory", "memory"),
+    ],
 )
 def test_the_examples_keep_every_clause(example, node, monkeypatch):
     monkeypatch.syspath_prepend(EXAMPLES)

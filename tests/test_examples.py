@@ -11,6 +11,7 @@ import pytest
 from elija import Infant, learn
 from elija.runs.folders import Folder
 from elija.settings import parse_assignments
+from elija_core.lesson import TurnKind
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 WORDS = ["ma-ma", "bee", "moo", "eye", "Oh!", "ah", "her"]
@@ -42,6 +43,31 @@ def test_the_lip_reward_learns_words_and_favours_the_lips(learnt, tiny, tmp_path
     assert learn_with("lip_reward", tmp_path, preset=tiny).words_accepted > 0
     value, touch = best_closure(tmp_path)
     assert value > best_closure(learnt)[0] + 0.5 and touch.argmax() == len(touch) - 1
+
+
+def test_the_choosy_caregiver_answers_only_long_babbles(tiny, tmp_path):
+    learn_with("choosy_caregiver", tmp_path, ["bee"], preset=tiny)
+    with Infant(tmp_path) as infant:
+        patterns = {action.id: action.pattern for action in infant.record.actions}
+        said = {
+            turn.index: patterns[turn.action]
+            for turn in infant.record.turns
+            if turn.kind == TurnKind.BABBLE
+        }
+        seconds = dict(
+            zip(said, (s.seconds for s in infant.perform(list(said.values()))), strict=True)
+        )
+        answered = [seconds[association.turn] for association in infant.record.associations]
+    assert min(seconds.values()) < 0.5 <= min(answered)
+    assert "taught by the caregiver choosy_caregiver" in Folder(tmp_path).report.read_text()
+
+
+def test_the_logged_memory_has_a_line_for_each_turn(tmp_path):
+    learn_with("logged_memory", tmp_path, ["bee", "moo"], origin="raised")
+    rows = list(map(json.loads, (tmp_path / "turns.jsonl").read_text().splitlines()))
+    with Infant(tmp_path) as infant:
+        assert [row["turn"] for row in rows] == [turn.index for turn in infant.record.turns]
+    assert rows[0]["kind"] == "ASK" and rows[0]["heard_s"] > 0.1
 
 
 def test_vocaltractlab_learns_words_with_its_own_parameters(tmp_path):
