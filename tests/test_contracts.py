@@ -45,7 +45,7 @@ def test_only_the_faulty_node_breaks_a_clause(binding, tmp_path, monkeypatch, ca
     assert broken.startswith("BROKEN  synth gives a pattern the same result")
     assert error == "elija: 1 broken, by synth\n"
     assert program.with_suffix(".ran").exists() == (not binding)
-    shown = (EXAMPLES.parent / "docs" / "ros.md").read_text()
+    shown = (EXAMPLES.parent / "docs" / "swap.md").read_text()
     assert "".join(line for line in out.splitlines(True) if line[8:].startswith("synth")) in shown
 
 

@@ -136,8 +136,8 @@ def test_the_launch_commands_and_files_in_the_docs_are_valid(launch, monkeypatch
         given = dict(word.split(":=", 1) for word in shlex.split(rest, comments=True))
         assert given.keys() <= ARGUMENTS.keys() and launch(setup, **given).nodes
 
-    text = (ROOT / "docs" / "ros.md").read_text()
-    given, graph = re.findall(r"^```yaml\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
+    text = (ROOT / "docs" / "robot.md").read_text()
+    graph, given = re.findall(r"^```yaml\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
     Path("given.yaml").write_text(given)
     assert parameters(launch(memory="new", params_file="given.yaml"), "synth")["scale"] == 0.7
     Path("graph.yaml").write_text(graph)
