@@ -1,4 +1,4 @@
-# The default course, cut to fit so many hours of her time with a list of 219 words.
+# The default course, cut to fit so many hours of the caregiver's time with a list of 219 words.
 seeds: 1
 vary:
   hours:

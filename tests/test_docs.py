@@ -46,7 +46,9 @@ def test_every_link_leads_somewhere():
 
 def test_every_page_that_the_code_names_is_there():
     folders = ("src", "config", "examples", "benchmarks", "tools")
-    files = [f for each in folders for f in (ROOT / each).rglob("*") if f.suffix in (".py", ".yaml")]
+    files = [
+        f for each in folders for f in (ROOT / each).rglob("*") if f.suffix in (".py", ".yaml")
+    ]
     named = {page for file in files for page in re.findall(r"docs/\w+\.md", file.read_text())}
     assert named and not [page for page in named if not (ROOT / page).exists()]
 

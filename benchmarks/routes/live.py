@@ -65,7 +65,7 @@ def _row(name: str, unit: str, figure: float, limit: float) -> Row:
 
 
 def _with_templates(folder: Path) -> NodeSettings:
-    """A memory of her syllables, each of which is matched against every word."""
+    """A memory of the caregiver's syllables, each of which is matched against every word."""
     syllables = ["".join(each) for each in product("bdgptkmnlsfw", ("ah", "ee", "oo", "ay", "or"))]
     caregiver = SimulatedCaregiver(CaregiverSettings(words=tuple(syllables)))
     random, rest = np.random.default_rng(0), MaedaSynthesiser(SynthSettings()).motor_space().rest
@@ -87,7 +87,7 @@ def _with_templates(folder: Path) -> NodeSettings:
 
 
 def _with_units(path: Path) -> NodeSettings:
-    """The default learner, whose work on a word doesn't grow with her answers."""
+    """The default learner, whose work on a word doesn't grow with the caregiver's answers."""
     course = {"sounds": {"rounds": 2, "babbles": 150}, "words": {"echoes": 1}, "naming": None}
     settings = {"executive": {"course": course}}
     learn(
@@ -140,7 +140,7 @@ class _Watch:
         body.follow_voice(node, on_voice)
 
     def latency(self) -> float:
-        """From the block that closed her word to the first sample of Elija's reply."""
+        """From the block that closed the caregiver's word to the first sample of Elija's reply."""
         waits = [
             self._start_ns(reply.stamp_ns) - closes_ns[-1]
             for asked, reply in pairwise(self._turns)

@@ -105,7 +105,7 @@ def large(path: Path, seed: Inputs) -> Inputs:
 
 
 def _copies(record: Change, seed: Inputs, words: list[str]) -> Change:
-    """Answered babbles, and then for each new word her showing it and her verdict on a try."""
+    """Answered babbles, and then for each new word its showing and a verdict on a try."""
     known = {action.id: action for action in record.actions}
     names = [object_id_of(word) for word in words[len(seed.words) :]]
     said = repeated((known[tie.action] for tie in record.associations), ANSWERS - len(seed.answers))

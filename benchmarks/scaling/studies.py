@@ -14,7 +14,7 @@ _BRIEF = {"rounds": 1, "babbles": 20}
 
 
 def bags(given: Inputs, wanted: Callable[[str], bool]) -> Cases:
-    """The large lesson takes about an hour of her time."""
+    """The large lesson takes about an hour of the caregiver's time."""
     if not any(map(wanted, ("elija learn --bag", "elija replay", "elija export"))):
         return
     words, bag, file = given.words[:219], given.file("bag"), given.file

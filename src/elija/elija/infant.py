@@ -31,7 +31,17 @@ MAX_REPEAT_S = 10
 class Infant:
     """Opens the folder that ``learn`` wrote, and changes nothing in it. Use it in a ``with``.
 
-    With no folder, it is the raised Elija. `repeat` hears through ``front_end``, if one is named.
+    Parameters
+    ----------
+    path
+        A run's folder; by default, the raised Elija.
+    front_end
+        Another front end for `repeat` to hear through, such as "wav2vec2".
+
+    >>> with Infant() as infant:
+    ...     [vowel] = infant.perform([MotorPattern.of(infant.synth.motor_space().rest, 0.3)])
+    >>> vowel.rate_hz, round(vowel.seconds, 2)
+    (24000, 0.38)
     """
 
     def __init__(self, path: Path | str | None = None, *, front_end: str | None = None) -> None:
@@ -64,7 +74,10 @@ class Infant:
         return [entry for entry, word in met if word and word.action != NO_ACTION]
 
     def pattern(self, word: str) -> MotorPattern:
-        """Its final try at a word. "finger" finds the entry "Fin-ger"."""
+        """The motor pattern that it keeps for a word. "finger" finds the entry "Fin-ger".
+
+        Raises ``ValueError``, with the nearest word that it knows, if it has none for this.
+        """
         action = self._find(word).action
         if action == NO_ACTION:
             raise ValueError(f"Elija has heard {word!r}, but has not yet tried to say it")
@@ -75,11 +88,14 @@ class Infant:
         return self.memory.sounds((self._find(word).turn,))[0]
 
     def say(self, word: str) -> Sound:
-        """The sound of its final try at a word."""
+        """The sound of the try that it keeps for a word. Raises as `pattern` does."""
         return self.perform([self.pattern(word)])[0]
 
     def repeat(self, sound: Sound) -> Sound:
-        """Hear a sound as a row of the caregiver's answers, and perform what is tied to them."""
+        """Hear a sound as a row of the caregiver's answers, and perform what is tied to them.
+
+        ``sound`` is up to 10 s of anyone's speech, at any rate. Returns Elija's imitation.
+        """
         if not 0 < sound.seconds <= MAX_REPEAT_S:
             raise ValueError(
                 f"the sound lasts {sound.seconds:.1f} s; Elija repeats up to {MAX_REPEAT_S} s"

@@ -39,7 +39,7 @@ class ConsoleSettings(TimingSettings):
     pictures: str = ""
     """A folder of pictures, each named after its word, as ball.jpg."""
     objects: str = ""
-    """A file to which the label of each detected object that she names is added."""
+    """A file to which the label of each detected object that the caregiver names is added."""
     port: int = Field(0, ge=0, le=65535)
     """The page's port on 127.0.0.1. With 0, any that is free."""
     open_browser: bool = True
@@ -51,7 +51,7 @@ class Phase(StrEnum):
     """Elija is working by itself."""
     BABBLE = "babble"
     ASK = "ask"
-    """It waits for her to press speak."""
+    """It waits for the caregiver to press speak."""
     LISTEN = "listen"
     TRY = "try"
     NAME = "name"
@@ -115,7 +115,7 @@ class Console:
         self._hold()
 
     def on_answer(self) -> None:
-        """She has said something."""
+        """The caregiver has said something."""
         if self._phase in (Phase.BABBLE, Phase.LISTEN) and not self._held:
             self._can_undo = True
 
@@ -146,7 +146,7 @@ class Console:
         self._hold()
 
     def commands(self) -> list[str]:
-        """What she can do now."""
+        """What the caregiver can do now."""
         going = not self._held and not any(self._holds.values())
         asking, trying = going and self._phase == Phase.ASK, going and self._phase == Phase.TRY
         naming = self._state.stage == Stage.NAME
@@ -167,7 +167,7 @@ class Console:
         return [name for name, able in allowed.items() if able]
 
     def command(self, name: str, moment: int | None = None, value: int | str = "") -> None:
-        """Do as she asks. One that was meant for an earlier ``moment`` of the view is refused."""
+        """Carry out a command. One that was meant for an earlier ``moment`` of the view is refused."""
         timeless = name in ("pause", "resume", "undo", "say")
         if name not in self.commands() or not (timeless or moment in (None, self._moment)):
             raise ValueError(f"{name!r} is not possible now")
@@ -228,7 +228,7 @@ class Console:
         return [self._entry(object_id) for object_id in self._labels]
 
     def lexicon(self) -> dict[str, Any]:
-        """All that can be played: each has Elija's action, and the turn with her speech."""
+        """All that can be played: each has Elija's action, and the answer's turn."""
         record = self._recall()
         babbled = {turn.index for turn in record.turns if turn.kind == TurnKind.BABBLE}
         answered = {tie.turn for tie in record.associations} & babbled
@@ -246,7 +246,7 @@ class Console:
         }
 
     def heard(self, turn: int) -> Sound:
-        """What she said in a turn."""
+        """What the caregiver said in a turn."""
         return self._memory.sounds((turn,))[0]
 
     @property
@@ -254,7 +254,7 @@ class Console:
         return self._phase == Phase.ASK and not self._cue.object_id
 
     def _offer_a_word(self) -> None:
-        """What she picked, else what the eyes see, else the list's next. A known one is named."""
+        """The word picked, else what the eyes see, else the list's next. A known one is named."""
         done = self._met.keys() | self._skipped
         upcoming = next((each for each in self._labels if each not in done), "")
         seen = object_id_of(self._seen) if self._seen and self._seen != self._named else ""

@@ -45,11 +45,11 @@ class TurnKind(IntEnum):
     QUIET = 0
     """It listens to the room, and no one speaks."""
     BABBLE = 1
-    """It makes a sound with no object in view. She says back what she heard, or nothing."""
+    """It makes a sound with no object in view, and the caregiver may reformulate it."""
     ASK = 2
     """It waits for a word: for the cue's object again or, if that is empty, for a new one."""
     TRY = 3
-    """It says the word for the cue's object, and waits for her verdict."""
+    """It says the word for the cue's object, and waits for the caregiver's verdict."""
     NAME = 4
     """It has been shown an object that it knows, and says the word. It waits for nothing."""
 
@@ -63,9 +63,9 @@ class Cue:
     kind: TurnKind
     object_id: str
     objects_met: int
-    """How many objects Elija has been shown, so that she can go on where she left off."""
+    """How many objects Elija has been shown, so that the caregiver can go on where she left off."""
     tries: int = 0
-    """In a ``TRY``, how many tries Elija has ready for her to choose from."""
+    """In a ``TRY``, how many tries Elija has ready for the caregiver to choose from."""
     choice: int = 0
     """Which of them it is saying, from 0."""
 
@@ -75,30 +75,30 @@ class Signal(IntEnum):
 
     NONE = 0
     SHOW = 1
-    """She holds up an object and is about to name it."""
+    """The caregiver holds up an object and is about to name it."""
     FINISH = 2
-    """She has no more objects."""
+    """The caregiver has no more objects."""
     ACCEPT = 3
     REJECT = 4
     AGAIN = 5
-    """She rejects the try, and wants to say the word again."""
+    """The caregiver rejects the try, and wants to say the word again."""
     SKIP = 6
-    """She rejects the try, and moves on."""
+    """The caregiver rejects the try, and moves on."""
     CHOOSE = 7
-    """She wants to hear the try that her gesture names, before she gives a verdict."""
+    """The caregiver wants to hear the try that her gesture names, before she gives a verdict."""
     UNDO = 8
-    """She takes back her last answer or verdict. It may come at any time."""
+    """The caregiver takes back her last answer or verdict. It may come at any time."""
 
 
 @dataclass(frozen=True)
 class Gesture:
-    """Her reply to an ``ASK`` or ``TRY`` cue; ``object_id`` is set with ``SHOW``."""
+    """The caregiver's reply to an ``ASK`` or ``TRY`` cue; ``object_id`` is set with ``SHOW``."""
 
     turn: int
     signal: Signal
     object_id: str
     choice: int = 0
-    """With ``CHOOSE``, the try that she wants."""
+    """With ``CHOOSE``, the try that the caregiver wants."""
 
 
 class Interrupted(Exception):
@@ -106,7 +106,7 @@ class Interrupted(Exception):
 
 
 class Undone(Exception):
-    """From a `Room`: she has taken back her last answer, and this turn is void."""
+    """From a `Room`: the caregiver has taken back her last answer, and this turn is void."""
 
 
 class NotReadyError(ValueError):
@@ -134,7 +134,7 @@ class Room(Protocol):
         ...
 
     def gesture(self) -> Gesture:
-        """Wait for her gesture in this turn. Only ``ASK`` and ``TRY`` turns have one."""
+        """Wait for this turn's gesture. Only ``ASK`` and ``TRY`` turns have one."""
         ...
 
     def now(self) -> float:
@@ -152,13 +152,14 @@ class Caregiver(Protocol):
     def respond(self, cue: Cue, voice: Sound) -> Gesture:
         """Hear Elija's sound (empty if it made none) and decide what to do and say.
 
-        The outcome depends on her settings, the cue and the sound alone.
+        Returns the gesture for ``cue.turn``; the speech comes through `air`. Both depend on the
+        caregiver's settings, the cue and the sound alone. May raise `NotReadyError`.
         """
         ...
 
     def air(self, until_s: float) -> Sound:
         """The microphone's next block: never empty, and ending no later than needed.
 
-        It runs to ``until_s`` or, if sooner, to the end of the pause after what she says.
+        It runs to ``until_s`` or, if sooner, to the end of the pause after what the caregiver says.
         """
         ...

@@ -10,5 +10,5 @@ uint8 CHOOSE=7
 uint8 UNDO=8
 int64 turn  # The turn of the cue.
 uint8 signal  # One of the constants.
-string object_id  # With SHOW, the object that she holds up.
-int64 choice  # With CHOOSE, the try that she wants to hear.
+string object_id  # With SHOW, the object that the caregiver holds up.
+int64 choice  # With CHOOSE, the try that the caregiver wants to hear.

@@ -32,7 +32,7 @@ def segment_changes(old: Sequence[Span], new: Sequence[Span]) -> str:
 
 
 def word_changes(recorded: Path, replayed: Path) -> list[dict[str, str]]:
-    """For each word that she showed: how each run first read it, and what came of it."""
+    """For each word that the caregiver showed: how each run first read it, and what came of it."""
     old, new = _readings(recorded), _readings(replayed)
     unheard = "", "not heard"
     return [
@@ -56,7 +56,7 @@ def _overlapping(these: Sequence[Span], those: Sequence[Span]) -> int:
 
 
 def _readings(folder: Path) -> dict[str, tuple[str, str]]:
-    """The units of Elija's first sound after each word, which owes nothing to her feedback."""
+    """The units of Elija's first sound after each word, which owes nothing to feedback."""
     with Infant(folder) as infant:
         record, names = infant.record, distinct(infant.recipe.words)
     actions = {action.id: action for action in record.actions}

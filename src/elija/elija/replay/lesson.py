@@ -83,8 +83,8 @@ def _as_it_was(earlier: Recipe) -> Cast:
 def replay(lesson: Lesson, start: Folder, new: Cast, out: Folder, in_process: bool) -> Outcome:
     """Go on from the run in ``start``, in a copy at ``out``.
 
-    She answered only the babbles that she heard, and which those were depended on the old nodes.
-    So other nodes take over where babbling ends, with all her answers in the memory.
+    Only the babbles that were said have answers, and which those were depended on the old nodes.
+    So other nodes take over where babbling ends, with all the answers in the memory.
     """
     started = time.monotonic()
     old = _as_it_was(start.read_recipe())
@@ -103,7 +103,7 @@ def replay(lesson: Lesson, start: Folder, new: Cast, out: Folder, in_process: bo
 
 
 def words_shown(recipe: Recipe | None, lesson: Lesson) -> list[str]:
-    """The word list, and the detected objects that she named."""
+    """The word list, and the detected objects that the caregiver named."""
     gestures = (take.gesture for take in lesson.takes if take.gesture)
     shown = {gesture.object_id for gesture in gestures if gesture.signal == Signal.SHOW}
     words = [*(recipe.words if recipe else ())]

@@ -18,7 +18,7 @@ _LEAST_BABBLES = 20
 
 
 def babbling(record: Change) -> dict[str, Any] | None:
-    """The share of babbles that she answered, or None if there are too few for a line."""
+    """The share of babbles that the caregiver answered, or None if there are too few for a line."""
     answered = {association.turn for association in record.associations}
     babbles = [
         (minutes, 100 * (turn.index in answered))
@@ -35,7 +35,7 @@ def babbling(record: Change) -> dict[str, Any] | None:
 
 
 def words(record: Change) -> dict[str, Any]:
-    """How many words she had said and accepted, from when she showed the first."""
+    """How many words the caregiver had said and accepted, from when she showed the first."""
     timed = _timed(record)
 
     def firsts(signal: Signal) -> list[float]:

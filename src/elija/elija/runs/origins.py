@@ -25,7 +25,7 @@ def without_finding_sounds(course: dict[str, Any]) -> dict[str, Any]:
     for name, step in course.items():
         if step and step["stage"] == "imitate":
             raise ValueError(
-                f"the step {name!r} needs her own answers, which --from doesn't carry over;"
+                f"the step {name!r} needs the answers themselves, which --from doesn't carry over;"
                 " use --repertoire"
             )
     return {n: None if s and s["stage"] in _FINDING_SOUNDS else s for n, s in course.items()}

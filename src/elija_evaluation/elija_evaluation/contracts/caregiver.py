@@ -23,7 +23,7 @@ def is_quiet(peers: Peers) -> None:
 
 
 def names_objects(peers: Peers) -> None:
-    """shows her objects in order, and names each after she shows it"""
+    """shows the caregiver's objects in order, and names each after she shows it"""
     is_quiet(peers)
     for met, word in enumerate(WORDS):
         start_s = peers.room.begin(Cue(met, TurnKind.ASK, "", met), None)
@@ -39,10 +39,10 @@ def names_objects(peers: Peers) -> None:
 
 
 def finishes(peers: Peers) -> None:
-    """says when she has no more objects"""
+    """says when the caregiver has no more objects"""
     peers.room.begin(Cue(2, TurnKind.ASK, "", len(WORDS)), None)
     signal = peers.room.gesture().signal
-    expect(signal == Signal.FINISH, f"her gesture was {signal.name}")
+    expect(signal == Signal.FINISH, f"the caregiver's gesture was {signal.name}")
 
 
 def judges(peers: Peers) -> None:
@@ -53,8 +53,8 @@ def judges(peers: Peers) -> None:
         silent_s = peers.room.begin(cue, peers.patterns()[2])
         verdicts.append(peers.room.gesture().signal)
         _listen(peers.room, silent_s + 0.5)
-    expect(verdicts[0] in _VERDICTS, f"her gesture was {verdicts[0].name}")
-    expect(verdicts[0] == verdicts[1], f"she gave {verdicts[0].name}, then {verdicts[1].name}")
+    expect(verdicts[0] in _VERDICTS, f"the caregiver's gesture was {verdicts[0].name}")
+    expect(verdicts[0] == verdicts[1], f"it gave {verdicts[0].name}, then {verdicts[1].name}")
 
 
 CLAUSES = is_quiet, names_objects, finishes, judges

@@ -67,7 +67,7 @@ def keeps_audio(peers: Peers) -> None:
     """keeps every sample of the caregiver's audio"""
     with _filled(peers):
         silence, heard = peers.memory.sounds((1, 0))
-        expect(same(heard, _HEARD), "her audio came back changed")
+        expect(same(heard, _HEARD), "the caregiver's audio came back changed")
         expect(not len(silence.samples), "a turn with no answer has audio")
 
 
