@@ -167,7 +167,7 @@ class Console:
         return [name for name, able in allowed.items() if able]
 
     def command(self, name: str, moment: int | None = None, value: int | str = "") -> None:
-        """Carry out a command. One that was meant for an earlier ``moment`` of the view is refused."""
+        """Carry out a command, unless it was meant for an earlier ``moment`` of the view."""
         timeless = name in ("pause", "resume", "undo", "say")
         if name not in self.commands() or not (timeless or moment in (None, self._moment)):
             raise ValueError(f"{name!r} is not possible now")
