@@ -1,7 +1,7 @@
-"""How well unit models, fitted to a real caregiver's answers, tell which pattern drew another.
+"""How well unit HMMs, fitted to a real caregiver's answers, tell which pattern drew another.
 
-`python -m benchmarks.hearing.answers CAREGIVERS` prints the table of docs/raised.md.
-The answers are those that people gave the original Elija (Howard and Messum, 2014). Each of its
+`python -m benchmarks.hearing.answers CAREGIVERS` prints a table of ten-fold cross-validation. The
+answers are those that people gave the original Elija (Howard and Messum, 2014). Each of its
 patterns is two movements, and each distinct movement is taken for a unit.
 """
 
@@ -19,15 +19,16 @@ from elija_core.audio_files import read_sound
 from elija_core.sound import Floats, Sound
 from elija_core.trimming import utterances
 from elija_memory.shipped import raised_model
+from elija_perception.cepstra import AdaptiveCepstra
 from elija_perception.core import Ear
 from elija_perception.settings import EarSettings
 from elija_perception.units.alignment import align
 from elija_perception.units.network import features
-from elija_perception.units.training import Observed, trained
+from elija_perception.units.training import Observed, viterbi_train
 
 FOLDS = 10
 _SHAPE = "VV"
-_OFFSETS = np.arange(-4, 5, 2, dtype=np.int32)
+_OFFSETS = AdaptiveCepstra().context_frames
 
 
 def patterns_in(table: Path) -> dict[str, tuple[int, int]]:
@@ -45,7 +46,7 @@ def ranks(answers: Sequence[Observed], fold: int) -> Iterator[int]:
     """For each answer of this tenth, where its own pattern ranks among the tenth's, from 1."""
     tests = answers[fold::FOLDS]
     others = [answer for at, answer in enumerate(answers) if at % FOLDS != fold]
-    model = trained(others, _OFFSETS, "")[0].model
+    model = viterbi_train(others, _OFFSETS, "")[0].model
     sequences = [_sequence(model, test.units) for test in tests]
     for own, test in enumerate(tests):
         heard = features(model.layers, test.observations)

@@ -57,12 +57,12 @@ def main() -> None:
     with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
         heard = babbled(units, space, answers, pool)
         first = first_caregiver(len(heard))
-        hers = replies(first, next(shares(heard, [first])), answers)
+        first_replies = replies(first, next(shares(heard, [first])), answers)
         each = pool.map(replies, caregivers, shares(heard, caregivers), repeat(answers))
         everything = list(chain.from_iterable(tqdm(each, "caregivers", len(caregivers))))
     babbles, shapes = [row for row, _ in heard], {unit.id: unit.shape for unit in units}
     efforts = {unit.id: effort(unit, space) for unit in units}
-    corpus = Corpus(hers, babbles, shapes)
+    corpus = Corpus(first_replies, babbles, shapes)
     rows = relabelled(first_model(corpus, _FIRST_STEPS), corpus.clean, babbles, efforts)
     corpus = Corpus(everything, rows, shapes)
     models = [own_model(corpus, args.steps), borrowed_model(corpus, _BORROWED_STEPS)]

@@ -14,7 +14,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
-from elija_caregiver.phones import Word
+from elija_caregiver.phones import Word as Pronunciation
 from elija_core.acoustics import NUCLEUS
 from elija_core.audio_files import resample
 from elija_core.memory import Action, Change
@@ -32,18 +32,18 @@ _FORMS = (
 )  # fmt: skip
 _BABBLES, _ANSWERED = 70_000, 9_000
 _FAR, _SIMPLE = 0.75, 3
-_WANDER = 0.05
+_PERTURBATION_SD = 0.05
 _BATCH = 1000
 
-Heard = list[tuple[tuple[int, ...], Word]]
+Heard = list[tuple[tuple[int, ...], Pronunciation]]
 """The units of each babble that will be answered, and what a caregiver heard in it."""
-Run = list[tuple[int, Word]]
+Run = list[tuple[int, Pronunciation]]
 """Babbles that are made in a row, as their places in that list, and what was heard in each."""
 
 
 @dataclass(frozen=True)
 class Reply:
-    """All that Elija gets: who spoke, her sound, and which of its babbles it had just made."""
+    """All that Elija gets: who spoke, the sound, and which of its babbles it had just made."""
 
     caregiver: str
     sound: Sound
@@ -80,7 +80,7 @@ def babbled(units: Sequence[Action], space: MotorSpace, folder: Path, pool: Exec
     path = folder / "babbles.pickle"
     if not path.exists():
         rng = np.random.default_rng(0)
-        plan = list(islice(babbles(units, _FORMS, _WANDER, space, rng), _BABBLES))
+        plan = list(islice(babbles(units, _FORMS, _PERTURBATION_SD, space, rng), _BABBLES))
         batches = [plan[at : at + _BATCH] for at in range(0, len(plan), _BATCH)]
         heard = list(chain.from_iterable(tqdm(pool.map(_heard, batches), "babbling", len(batches))))
         chosen = rng.permutation(most_wordlike(heard, _ANSWERED))
@@ -89,7 +89,7 @@ def babbled(units: Sequence[Action], space: MotorSpace, folder: Path, pool: Exec
 
 
 def shares(heard: Heard, caregivers: Iterable[Caregiver]) -> Iterator[list[Run]]:
-    """For each caregiver, the runs of babbles that she answers."""
+    """For each caregiver, the runs of babbles to answer."""
     source = cycle(enumerate(word for _, word in heard))
     return ([list(islice(source, length)) for length in each.runs] for each in caregivers)
 
@@ -110,7 +110,7 @@ def replies(caregiver: Caregiver, runs: Sequence[Run], folder: Path) -> list[Rep
     return list(pickle.loads(path.read_bytes()))
 
 
-def _heard(batch: Sequence[Action]) -> list[Word]:
+def _heard(batch: Sequence[Action]) -> list[Pronunciation]:
     synth = MaedaSynthesiser(MaedaSynthesiser.Settings(threads=1))
     utterances = synth.render([action.pattern for action in batch])
     with threadpool_limits(1):

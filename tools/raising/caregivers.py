@@ -14,7 +14,7 @@ from elija_caregiver.espeak import Manner
 from elija_caregiver.kokoro import Kokoro, styles_of
 from elija_caregiver.languages import ENGLISH
 from elija_caregiver.mouth import Mouth, trimmed
-from elija_caregiver.phones import Word
+from elija_caregiver.phones import Word as Pronunciation
 from elija_caregiver.piper import Piper
 from elija_core.sound import Sound
 from tools.ear_training.voices import MAN, Order, Voice, rule_voices, timed_voices
@@ -40,7 +40,7 @@ _WORDS_OF_OTHERS = {"rules": 2400, "espeak-men": 400, "espeak-women": 400}
 _WORDS_OF_ANY_OTHER = 800
 _QUIETEST = 0.004
 
-Phrases = Sequence[Sequence[Word]]
+Phrases = Sequence[Sequence[Pronunciation]]
 Speak = Callable[[Phrases, np.random.Generator], Iterator[Sound | None]]
 
 
@@ -48,7 +48,7 @@ Speak = Callable[[Phrases, np.random.Generator], Iterator[Sound | None]]
 class Caregiver:
     name: str
     runs: Sequence[int]
-    """For each of her answers, how many babbles in a row it says back."""
+    """For each answer, how many babbles in a row it says back."""
     speak: Speak
     one_voice: bool = True
 
@@ -57,7 +57,7 @@ class Caregiver:
 
 
 def first_caregiver(babbles: int) -> Caregiver:
-    """She of the first lesson, who says each sound much the same every time."""
+    """The caregiver of the first lesson, who says each sound much the same every time."""
     return Caregiver("first", [1] * babbles, _first)
 
 

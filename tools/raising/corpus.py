@@ -14,15 +14,15 @@ from elija_core.sound import Floats, Ints, Sound
 from elija_perception.cepstra import AdaptiveCepstra
 from elija_perception.units import network
 from elija_perception.units.alignment import align
-from elija_perception.units.hearing import MARGIN, UnitHearing
-from elija_perception.units.training import Observed, trained
+from elija_perception.units.hearing import PADDING_FRAMES, UnitHearing
+from elija_perception.units.training import Observed, viterbi_train
 from tools.raising.babbling import Reply
 from tools.raising.rooms import LEAD, Channel, Room, stray_sound
 
 Example = tuple[Floats, Ints]
 """Observations (frames, width) and states (frames,). 0 is silence, and the units' states follow."""
 
-_SKIP = 200.0
+_SKIP_PENALTY = 200.0
 """Leaving out a unit is dear, or the network learns to give brief sounds to the vowels."""
 _ROOMS = 3
 _PARTED = 0.15
@@ -68,7 +68,7 @@ class Corpus:
             for at in single
             for row in [self._rows[at]]
         ]
-        paths = trained(answers, np.arange(-4, 5, 2, dtype=np.int32), "default")[1]
+        paths = viterbi_train(answers, _FRONT_END.context_frames, "default")[1]
         self.states = {
             at: self._states(at, path[self._sounding[at]])
             for at, path in zip(single, paths, strict=True)
@@ -78,7 +78,7 @@ class Corpus:
         """Every answer, by a network. ``means`` has a row for each state."""
         heard = zip(self.clean, self._sounding, strict=True)
         features = [network.features(layers, each)[sounding] for each, sounding in heard]
-        paths = align(features, [means[each] for each in self._sequences], _SKIP)
+        paths = align(features, [means[each] for each in self._sequences], _SKIP_PENALTY)
         self.states = {at: self._states(at, path) for at, path in enumerate(paths)}
 
     def change_rooms(self, harsh: bool) -> None:
@@ -91,7 +91,7 @@ class Corpus:
             )
 
     def example(self, index: int, rng: np.random.Generator) -> Example:
-        """For the default front end: never twice the same."""
+        """An answer for the default front end, augmented afresh: room, timing and channel."""
         parted = rng.random() < _PARTED and index - 1 in self.states
         takes = [
             self._take(at, *self._in_rooms[at][rng.integers(_ROOMS)], rng)
@@ -101,7 +101,7 @@ class Corpus:
         return _carried(levels_db, states, Channel.any(rng, self._harsh), rng)
 
     def plain_example(self, index: int) -> Example:
-        """As she said it."""
+        """As the caregiver said it, with no augmentation."""
         return self.clean[index], self.states[index]
 
     def example_in(
@@ -120,7 +120,7 @@ class Corpus:
         start, end = _cut(states, rng)
         wet = wet[start * _HOP : end * _HOP]
         wet = wet + wet.std() * 10 ** rng.uniform(-2.3, -1) * rng.standard_normal(len(wet), "f")
-        return _with_margins(hear(Sound(wet.astype(np.float32), RATE)), states[start:end])
+        return _padded(hear(Sound(wet.astype(np.float32), RATE)), states[start:end])
 
     def _take(self, index: int, room: Room, levels_db: Floats, rng: np.random.Generator) -> Example:
         """An answer's levels in a room, cut and timed afresh."""
@@ -139,7 +139,7 @@ class Corpus:
         return states
 
     def _states_in(self, index: int, room: Room, frames: int) -> Ints:
-        clean = np.rint((np.arange(frames) - LEAD) * room.speed + _PAD + MARGIN).astype(int)
+        clean = np.rint((np.arange(frames) - LEAD) * room.speed + _PAD + PADDING_FRAMES).astype(int)
         return np.asarray(np.pad(self.states[index], 1).take(clean + 1, mode="clip"))
 
     @cached_property
@@ -183,8 +183,10 @@ def _carried(
         length = rng.choice([1, 2, lead - 6])
         at = rng.integers(lead - 5 - length)
         powers[at : at + length] += stray_sound(length, rng)
-    return _with_margins(_FRONT_END.compressed(powers), states)
+    return _padded(_FRONT_END.compressed(powers), states)
 
 
-def _with_margins(observations: Floats, states: Ints) -> Example:
-    return np.pad(observations, ((MARGIN, MARGIN), (0, 0)), mode="edge"), np.pad(states, MARGIN)
+def _padded(observations: Floats, states: Ints) -> Example:
+    return np.pad(observations, ((PADDING_FRAMES, PADDING_FRAMES), (0, 0)), mode="edge"), np.pad(
+        states, PADDING_FRAMES
+    )

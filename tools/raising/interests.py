@@ -18,7 +18,8 @@ from scipy.sparse import csr_array
 from elija_caregiver.ear import Ear, network_named
 from elija_caregiver.languages import ENGLISH
 from elija_caregiver.mouth import Mouth
-from elija_caregiver.phones import VOWELS, Word
+from elija_caregiver.phones import VOWELS
+from elija_caregiver.phones import Word as Pronunciation
 from elija_core.sound import Sound
 
 DICTIONARY = Path("/usr/share/dict/american-english-small")
@@ -26,10 +27,10 @@ _LEAST_CLARITY = 0.45
 _EVENNESS = 0.75
 """A diphone is wanted in proportion to this power of its frequency in the dictionary."""
 _AT_ONCE = 25
-_SILENCE = Word(())
+_SILENCE = Pronunciation(())
 
 
-def heard_in(sounds: Iterable[Sound], rng: np.random.Generator) -> list[Word]:
+def heard_in(sounds: Iterable[Sound], rng: np.random.Generator) -> list[Pronunciation]:
     """The phones that a caregiver hears in each babble, or none if it is unclear."""
     ear = Ear(ENGLISH, network_named("small", ENGLISH))
     hearings = (ear.hear(sound, rng) for sound in sounds)
@@ -41,7 +42,7 @@ def heard_in(sounds: Iterable[Sound], rng: np.random.Generator) -> list[Word]:
     ]
 
 
-def most_wordlike(heard: Sequence[Word], count: int) -> list[int]:
+def most_wordlike(heard: Sequence[Pronunciation], count: int) -> list[int]:
     """The indices of those to answer, best first, so that their diphones are those of English.
 
     Greedily, by the geometric mean over its diphones of sqrt(wanted / (answered so far + 3)).
@@ -67,6 +68,6 @@ def most_wordlike(heard: Sequence[Word], count: int) -> list[int]:
     return chosen[:count]
 
 
-def _diphones(word: Word) -> list[tuple[str, str]]:
+def _diphones(word: Pronunciation) -> list[tuple[str, str]]:
     marked = ("ˈ" * (at in word.stressed) + phone for at, phone in enumerate(word.phones))
     return list(pairwise(["", *marked, ""]))

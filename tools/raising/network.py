@@ -39,13 +39,13 @@ class Network(nn.Module):
     and compared as an LDA's are. The loss is the cross-entropy, and a little of that distance.
     """
 
-    def __init__(self, shape: Shape, usual: Floats, spread: float, states: int) -> None:
-        """The observations are about ``usual``, give or take ``spread``."""
+    def __init__(self, shape: Shape, mean: Floats, spread: float, states: int) -> None:
+        """The observations are about ``mean``, give or take ``spread``."""
         super().__init__()
-        self._usual, self._spread = usual, spread
+        self._mean, self._spread = mean, spread
         self._offsets = [np.array(shape.first), *(np.array([-d, 0, d]) for d in shape.dilations)]
         self._offsets.append(np.zeros(1, int))
-        inputs = [len(usual), *[shape.width] * (len(self._offsets) - 1)]
+        inputs = [len(mean), *[shape.width] * (len(self._offsets) - 1)]
         outputs = [*inputs[1:], STRIDE * _FEATURES]
         self._linears = [
             nn.Linear(len(taps) * before, after)
@@ -60,7 +60,7 @@ class Network(nn.Module):
         """The examples lie end to end, and no layer reads across from one to the next."""
         frames = np.array([len(states) for _, states in examples])
         steps = -(-frames // STRIDE)
-        observations = (np.concatenate([each for each, _ in examples]) - self._usual) / self._spread
+        observations = (np.concatenate([each for each, _ in examples]) - self._mean) / self._spread
         first, *blocks, last = self._linears
         rows = observations[_neighbours(frames, steps, STRIDE, self._offsets[0])]
         state = first(torch.from_numpy(rows).flatten(1))
@@ -88,7 +88,7 @@ class Network(nn.Module):
             for each in self._linears
         ]
         weights[0][:-1] /= self._spread
-        weights[0][-1] -= np.tile(self._usual, len(self._offsets[0])) @ weights[0][:-1]
+        weights[0][-1] -= np.tile(self._mean, len(self._offsets[0])) @ weights[0][:-1]
         weights[-1] *= _SCALE
         offsets = (each.astype(np.int32) for each in self._offsets)
         return tuple(map(Layer, offsets, weights)), _SCALE * self.means.detach().numpy()

@@ -2,7 +2,7 @@
 
 A caregiver mishears a third of a babble's units, and the network would learn little from such
 labels. But all the caregivers say back the same thing, and the first says it so regularly that a
-small network can decode it. So her answer, decoded, labels everyone's.
+small network can decode it. So that caregiver's answer, decoded, labels everyone's.
 """
 
 from __future__ import annotations
@@ -14,7 +14,7 @@ import numpy as np
 
 from elija_core.acoustics import AcousticModel, Search
 from elija_core.sound import Floats
-from elija_perception.units.decoding import cheapest, emission_costs
+from elija_perception.units.decoding import emission_costs, viterbi_decode
 from elija_perception.units.network import features
 
 Row = tuple[int, ...]
@@ -24,7 +24,7 @@ Row = tuple[int, ...]
 _UNSURE, _SELDOM = 4.0, 3.0
 _RARELY_DECODED = 10.0
 """For each use and nat. As the passes go on, one unit takes over from those that sound like it."""
-_EFFORT, _INSERTION = 12.5, -15.0
+_EFFORT, _INSERTION_PENALTY = 12.5, -15.0
 _PASSES = 5
 _LEAST_SHARE = 0.0025
 
@@ -35,7 +35,11 @@ def relabelled(
     babbles: Sequence[Row],
     efforts: Mapping[int, float],
 ) -> list[Row]:
-    """For the observations of each of her answers, the units that best draw it."""
+    """The Viterbi decoding of each answer (frames, observations), as unit ids (our own costs).
+
+    a frame costs  -4 ln(strength / its mean) - 3 ln(share of the babbles / its mean)
+    a unit costs   12.5 effort - 15 - 10 ln(share of the last pass's decodings / the largest)
+    """
     heard = [features(model.layers, each) for each in answers]
     strengths = model.confirmed / (model.confirmed + model.refuted)
     answered = _shares(model, babbles)
@@ -43,15 +47,15 @@ def relabelled(
     per_frame -= _SELDOM * np.log(answered / answered.mean())
     effort = _EFFORT * np.array([efforts[unit] for unit in model.units], np.float32)
     priors, rows = np.zeros_like(effort), list(babbles)
-    for turn in range(_PASSES):
-        search, rows = Search(priors + effort, _INSERTION), []
+    for iteration in range(_PASSES):
+        search, rows = Search(priors + effort, _INSERTION_PENALTY), []
         for each in heard:
             costs = emission_costs(each, model.means, model.silence) + per_frame[:, None]
-            spans, _ = cheapest(costs, model.positions, search)
+            spans, _ = viterbi_decode(costs, model.positions, search)
             rows.append(tuple(int(model.units[span.hmm]) for span in spans))
         shares = _shares(model, rows)
         priors = _RARELY_DECODED * -np.log(shares / shares.max())
-        if turn >= _PASSES // 2:
+        if iteration >= _PASSES // 2:
             priors[shares < _LEAST_SHARE] = np.inf
     return rows
 

@@ -1,4 +1,4 @@
-"""The same answer from other throats, in other rooms and through other microphones."""
+"""Data augmentation: one answer from other throats, in other rooms, through other microphones."""
 
 from __future__ import annotations
 

@@ -16,7 +16,7 @@ from elija_core.sound import Floats
 from elija_perception.borrowed import Wav2Vec2
 from elija_perception.units.decoding import emission_costs
 from elija_perception.units.network import features
-from elija_perception.units.speakers import speech_in, summary
+from elija_perception.units.speakers import speech_weights, utterance_statistics
 from tools.raising.corpus import Corpus, Example
 from tools.raising.network import Network, Shape
 from tools.raising.optimiser import Muon
@@ -33,12 +33,12 @@ _NEURAL_SHARE = {"kokoro": 3.0}
 """How much more often an answer is drawn, by how its caregiver's name starts."""
 _ANSWERS_OF_EVIDENCE = 20.0
 """What all the raising counts for in a unit's strength, so that a caregiver's verdicts move it."""
-_WEIGHED = 3000
-"""The examples from which the strengths are measured."""
+_STRENGTH_EXAMPLES = 3000
+"""How many examples the strengths are measured from."""
 _NAT = 8.0
 """In the decoder's costs."""
 _BORROWED_ANSWERS = 2600
-_VOICE_AXES, _SITTINGS, _UTTERANCES = 16, 4, 10
+_VOICE_AXES, _SESSIONS, _UTTERANCES = 16, 4, 10
 
 
 def first_model(corpus: Corpus, steps: int) -> AcousticModel:
@@ -64,6 +64,7 @@ def _viterbi_trained(
     steps: int,
     rng: np.random.Generator,
 ) -> Network:
+    """Train from a flat start, and align the corpus again at each of `_REALIGNED_AT`."""
     corpus.flat_start()
     shares = _shares(corpus)
 
@@ -89,8 +90,8 @@ def _hardened(
 
     for _ in _training(network, drawn, steps, _LEARNING_RATE / 3):
         pass
-    model = _model(network, corpus, "default", drawn(_WEIGHED))
-    return _with_voices(model, _sittings(corpus, rng))
+    model = _model(network, corpus, "default", drawn(_STRENGTH_EXAMPLES))
+    return _with_voices(model, _sessions(corpus, rng))
 
 
 def borrowed_model(corpus: Corpus, steps: int) -> AcousticModel:
@@ -109,8 +110,8 @@ def borrowed_model(corpus: Corpus, steps: int) -> AcousticModel:
     by_name: dict[str, list[Floats]] = {}
     for at, (observations, _) in zip(chosen, examples, strict=True):
         by_name.setdefault(corpus.replies[at].caregiver, []).append(observations)
-    sittings = [each[:_UTTERANCES] for name, each in by_name.items() if name and len(each) > 1]
-    return _with_voices(_model(network, corpus, "wav2vec2", examples), sittings)
+    sessions = [each[:_UTTERANCES] for name, each in by_name.items() if name and len(each) > 1]
+    return _with_voices(_model(network, corpus, "wav2vec2", examples), sessions)
 
 
 def _shares(corpus: Corpus) -> Floats:
@@ -126,8 +127,8 @@ def _shares(corpus: Corpus) -> Floats:
 def _untrained(shape: Shape, corpus: Corpus, sample: Sequence[Example]) -> Network:
     torch.manual_seed(0)
     observations = np.concatenate([each for each, _ in sample])
-    usual = observations.mean(axis=0)
-    return Network(shape, usual, (observations - usual).std(), 1 + STATES * len(corpus.shapes))
+    mean = observations.mean(axis=0)
+    return Network(shape, mean, (observations - mean).std(), 1 + STATES * len(corpus.shapes))
 
 
 def _training(
@@ -180,7 +181,7 @@ def _model(
 
 
 def _strengths(model: AcousticModel, examples: Iterable[Example]) -> Floats:
-    """(hmms,): in the frames of its unit, its mean likelihood against that of the likeliest."""
+    """(hmms,): the mean over its unit's frames of exp(-(own cost - least cost) / 8) (our own)."""
     _, firsts, ranks = np.unique(model.units, return_index=True, return_inverse=True)
     sums, counts = np.ones((2, len(firsts)))
     for observations, own in examples:
@@ -194,7 +195,7 @@ def _strengths(model: AcousticModel, examples: Iterable[Example]) -> Floats:
     return np.asarray((sums / counts)[ranks], np.float32)
 
 
-def _sittings(corpus: Corpus, rng: np.random.Generator) -> list[list[Floats]]:
+def _sessions(corpus: Corpus, rng: np.random.Generator) -> list[list[Floats]]:
     """Some single words of each caregiver, in each of a few rooms."""
     single: dict[str, list[int]] = {}
     for at, reply in enumerate(corpus.replies):
@@ -203,15 +204,23 @@ def _sittings(corpus: Corpus, rng: np.random.Generator) -> list[list[Floats]]:
     return [
         [corpus.example_in(at, room, channel, rng)[0] for at in rng.permutation(own)[:_UTTERANCES]]
         for own in single.values()
-        for room, channel in ((Room.any(rng), Channel.any(rng)) for _ in range(_SITTINGS))
+        for room, channel in ((Room.any(rng), Channel.any(rng)) for _ in range(_SESSIONS))
     ]
 
 
-def _with_voices(model: AcousticModel, sittings: Sequence[Sequence[Floats]]) -> AcousticModel:
-    """The mean observation, and an LDA whose classes are sittings: one voice in one room."""
-    heard = [[(x, features(model.layers, x)) for x in sitting] for sitting in sittings]
-    usual = np.mean([speech_in(z, model.silence) @ x for each in heard for x, z in each], axis=0)
-    rows = [np.array([summary(x, z, model.silence) for x, z in each]) for each in heard]
+def _with_voices(model: AcousticModel, sessions: Sequence[Sequence[Floats]]) -> AcousticModel:
+    """The model with the mean observation, and an LDA whose classes are recording sessions.
+
+    A session is one voice in one room. The axes are the leading v of B v = k W v, for the
+    covariances Between and Within sessions of `utterance_statistics`.
+    """
+    heard = [[(x, features(model.layers, x)) for x in session] for session in sessions]
+    mean = np.mean(
+        [speech_weights(z, model.silence) @ x for each in heard for x, z in each], axis=0
+    )
+    rows = [
+        np.array([utterance_statistics(x, z, model.silence) for x, z in each]) for each in heard
+    ]
     centres = np.array([each.mean(axis=0) for each in rows])
     within = np.cov(np.concatenate([each - each.mean(axis=0) for each in rows]).T)
     within += 0.05 * np.diag(within.diagonal())
@@ -220,7 +229,7 @@ def _with_voices(model: AcousticModel, sittings: Sequence[Sequence[Floats]]) -> 
     voiceprints = np.vstack([axes, -centres.mean(axis=0) @ axes])
     return replace(
         model,
-        usual=usual,
+        usual=mean,
         voiceprints=voiceprints.astype(np.float32),
         voice_variances=variances.astype(np.float32),
     )

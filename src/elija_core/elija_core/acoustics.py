@@ -15,9 +15,9 @@ import numpy as np
 from elija_core.sound import Floats, Ints, Sound
 
 STATES = 3
-"""In each HMM: the beginning, middle and end of a unit's stretch of speech."""
+"""The states of each HMM: the beginning, middle and end of a unit."""
 NUCLEUS = "V"
-"""The shape of a unit that is an open posture, held. Any other unit is a margin."""
+"""The shape of a unit that is an open posture, held. Any other unit is a syllable margin."""
 
 
 class Position(IntEnum):
@@ -35,7 +35,11 @@ class Position(IntEnum):
 
 
 def positions(shape: str) -> list[Position]:
-    """The position of each unit in a row that has these shapes."""
+    """The position of each unit in a sequence, from its ``shape``, which has a letter for each.
+
+    >>> [position.name for position in positions("CVC")]
+    ['INITIAL', 'FIRST_NUCLEUS', 'FINAL']
+    """
     found = []
     for at, letter in enumerate(shape):
         before, after = NUCLEUS in shape[:at], NUCLEUS in shape[at + 1 :]
@@ -68,7 +72,11 @@ class Layer:
 
 @dataclass(frozen=True, eq=False)
 class AcousticModel:
-    """Layers that turn observations into features, and each HMM state's mean in those features."""
+    """Unit HMMs: layers that turn observations into features, and each state's mean in those.
+
+    A state emits a Gaussian with the identity for its covariance, so a frame's cost in a state is
+    its squared distance from the mean.
+    """
 
     front_end: str
     """The identity of the front end whose observations it takes."""
@@ -79,24 +87,32 @@ class AcousticModel:
     units: Ints
     """(hmms,): each HMM's unit, as the id of an action."""
     positions: Ints
+    """(hmms,): each HMM's `Position`."""
     means: Floats
     """(hmms * STATES, features)"""
     confirmed: Floats
-    """(hmms,): how many answers agreed with the HMM."""
+    """(hmms,): the sum of `Fit.agreement` over the answers that the HMM was fitted to."""
     refuted: Floats
+    """(hmms,): the count of those answers, less ``confirmed``."""
     usual: Floats = field(default_factory=_no_vector)
-    """(observations,): the mean over all the speakers that it was fitted to, if they were many."""
+    """(observations,): the mean observation of the training speakers, if there were many."""
     voiceprints: Floats = field(default_factory=_no_matrix)
-    """The affine map that tells those speakers apart. Without it, all speech is one speaker's."""
+    """The affine map from an utterance's statistics to a speaker embedding, or empty if none."""
     voice_variances: Floats = field(default_factory=_no_vector)
     """Between speakers, along each axis of a voiceprint. Within a speaker it is 1."""
 
     @property
     def is_network(self) -> bool:
+        """Whether its features come from a neural network, and not from an LDA."""
         return len(self.layers) > 1
 
+    @property
+    def can_adapt(self) -> bool:
+        """Whether it was fitted to many speakers, and so can tell them apart and adapt to each."""
+        return bool(self.voiceprints.size)
+
     def only(self, units: Collection[int]) -> AcousticModel:
-        """Without the HMMs of any other units."""
+        """A copy with the HMMs of these units alone."""
         kept = np.isin(self.units, list(units))
         return replace(
             self,
@@ -110,7 +126,7 @@ class AcousticModel:
 
 @dataclass(frozen=True, eq=False)
 class Speaker:
-    """One voice that an acoustic model has met, as sums over all that has been heard of it."""
+    """One voice that an acoustic model has met: the sufficient statistics for adapting to it."""
 
     id: int
     front_end: str
@@ -119,6 +135,7 @@ class Speaker:
     """The last in which this speaker was heard."""
     utterances: int = 0
     voiceprint: Floats = field(default_factory=_no_vector)
+    """(axes,): the sum of the utterances' speaker embeddings."""
     observation: Floats = field(default_factory=_no_vector)
     """The sum over the utterances of each one's mean observation."""
     occupancy: Floats = field(default_factory=_no_vector)
@@ -129,12 +146,12 @@ class Speaker:
 
 @dataclass(frozen=True, eq=False)
 class Answer:
-    """What the caregiver said in a turn, and the row of units that it stands for."""
+    """What the caregiver said in a turn, and the sequence of units that it stands for."""
 
     turn: int
     sound: Sound
     units: tuple[int, ...]
-    """Empty if they are unknown, as for a word of which she has accepted no try."""
+    """Empty if they are unknown, as for a word of which no try has been accepted."""
     shape: str
     """A letter for each unit."""
 
@@ -152,17 +169,17 @@ class Fit:
     """(stretches, units), with the model's units in order of id: the squared distance from each
     unit's HMM in the same position, or infinity where there is none."""
     agreement: Floats
-    """From 0 to 1: whether no other HMM is much nearer than its own."""
+    """(stretches,): 1 if no other HMM is much nearer than its own, and falling to 0 if one is."""
 
 
 @dataclass(frozen=True, eq=False)
 class Search:
-    """What to favour in decoding. Costs are squared distances between features."""
+    """The costs that steer one Viterbi decoding, in squared distances between features."""
 
     priors: Floats
-    """(hmms,): the cost of using each HMM."""
+    """(hmms,): the prior cost of each HMM."""
     insertion: float
-    """The cost of every unit, which keeps a reading from breaking into scraps."""
+    """The insertion penalty: a cost for every unit, which favours fewer and longer ones."""
     biases: Floats = field(default_factory=_no_matrix)
     """(frames, hmms), or empty: an extra cost for each frame that an HMM explains."""
 
@@ -178,9 +195,10 @@ class Span:
 
 @dataclass(frozen=True)
 class Decoding:
-    """The cheapest row of units for a sound. It has no spans if the search allows none."""
+    """The best sequence of HMMs for a sound. It has no spans if the search allows none."""
 
     spans: tuple[Span, ...]
     cost: float
     frames: int
+    """How many frames the sound has, each ``hop_s`` seconds after the last."""
     hop_s: float

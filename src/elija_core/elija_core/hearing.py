@@ -62,7 +62,7 @@ class Match:
 
 @dataclass(frozen=True)
 class Parse:
-    """One reading of a sound as a sequence of templates."""
+    """A sound, explained as a sequence of templates. A smaller distance is better."""
 
     matches: tuple[Match, ...]
     distance: float
@@ -78,35 +78,41 @@ class Clusters:
 
 class Listener(Protocol):
     def feed(self, block: Sound) -> Heard:
-        """Hear the next block of the microphone's stream, at ``MICROPHONE_RATE_HZ``."""
+        """Take the microphone's next ``block``, at ``MICROPHONE_RATE_HZ``, and report on it."""
         ...
 
 
 class Perception(Protocol):
-    """The papers' course uses the templates, and the default course the acoustic model."""
+    """All hearing. The papers' course uses the templates, and the default course the unit HMMs.
+
+    Sounds may have any rate. `elija_perception.core.Ear` has examples.
+    """
 
     def analyse(self, sounds: Sequence[Sound]) -> list[Spectrogram]:
-        """Each sound's auditory spectrogram. Sounds of one rate get the same bands."""
+        """An auditory spectrogram for each of the ``sounds``. Those of one rate share bands."""
         ...
 
     def compare(self, first: Sequence[Sound], second: Sequence[Sound]) -> Floats:
-        """The DTW distance of each ``first[i]`` from ``second[i]``."""
+        """The DTW distances (pairs,) of each ``first[i]`` from ``second[i]``."""
         ...
 
     def cluster(self, sounds: Sequence[Sound], count: int, seed: int) -> Clusters:
-        """DTW K-means into at most ``count`` clusters, none of them empty."""
+        """Sort the ``sounds`` into at most ``count`` clusters, none empty, by DTW K-means.
+
+        The result depends on the sounds and the ``seed`` alone.
+        """
         ...
 
     def remember(self, templates: Sequence[Template], replace: bool) -> None:
-        """Add templates; with ``replace``, forget all earlier ones first."""
+        """Keep ``templates`` to recognise and parse with. ``replace`` first drops all others."""
         ...
 
     def recognise(self, sound: Sound, count: int) -> list[Match]:
-        """Up to ``count`` templates that match the whole sound, best first."""
+        """Up to ``count`` matches of a template with the whole ``sound``, best first."""
         ...
 
     def parse(self, sound: Sound, count: int) -> list[Parse]:
-        """Up to ``count`` different readings of the sound as templates in a row, best first."""
+        """Up to ``count`` different parses of the ``sound`` into templates, best first."""
         ...
 
     def front_end(self) -> str:
@@ -114,29 +120,45 @@ class Perception(Protocol):
         ...
 
     def observe(self, answers: Sequence[Answer]) -> None:
-        """Keep these for `fit`, in place of any with the same turn."""
+        """Keep these labelled ``answers`` for `fit`, in place of any with the same turn."""
         ...
 
     def fit(self, turns: tuple[int, ...]) -> Fit:
-        """Fit an acoustic model to the answers of these turns, and forget any others."""
+        """Train unit HMMs on the answers observed in these ``turns``, and forget any others.
+
+        Returns the model, which is not adopted, and how well it explains each answer.
+        """
         ...
 
     def adopt(self, model: AcousticModel) -> None:
-        """Use this model in the methods below."""
+        """Use this ``model`` in the methods below. One of another front end is a ValueError."""
         ...
 
     def identify(self, sound: Sound, speakers: Sequence[Speaker]) -> Speaker:
-        """Which of these said it, or else a new speaker with the next id."""
+        """Which of the ``speakers`` said the ``sound``, or else a new one with the next id.
+
+        If there are none, or the model can't adapt, the speaker is always new.
+        """
         ...
 
     def adapt(self, speaker: Speaker, answers: Sequence[Answer]) -> Speaker:
-        """The speaker, with these utterances heard too. It has none if the model can't adapt."""
+        """A copy of the ``speaker`` whose statistics include these ``answers``.
+
+        If the model can't adapt, the speaker is returned unchanged.
+        """
         ...
 
     def decode(self, sound: Sound, speaker: Speaker, searches: Sequence[Search]) -> list[Decoding]:
-        """For each search, the sound as a row of units."""
+        """For each of the ``searches``, the Viterbi decoding of the ``sound`` into units.
+
+        The model is adapted to the ``speaker``.
+        """
         ...
 
     def contrast(self, first: Sound, second: Sound, speaker: Speaker) -> Floats:
-        """For each frame of the first, how many frames of the second plainly differ from it."""
+        """The error (frames,) at each frame of ``first``, when ``second`` is aligned with it.
+
+        Both are said by the ``speaker``. Each frame of ``second`` adds from 0, if it is the same
+        sound, to 1, if it is clearly another. The frames are those of `decode`.
+        """
         ...

@@ -16,7 +16,7 @@ NO_ACTION = -1
 
 @dataclass(frozen=True, eq=False)
 class Action:
-    """An entry of the motor lexicon."""
+    """An entry of the motor lexicon: a motor pattern that Elija has found, built or said."""
 
     id: int
     shape: str
@@ -36,7 +36,7 @@ class Action:
 
 @dataclass(frozen=True, eq=False)
 class Turn:
-    """One exchange. ``heard`` is the caregiver's raw audio, empty if she said nothing."""
+    """One exchange. ``heard`` is the caregiver's raw audio, empty if there was no speech."""
 
     index: int
     kind: TurnKind
@@ -50,30 +50,31 @@ class Turn:
 
 @dataclass(frozen=True)
 class Association:
-    """Ties what she said in a turn to an action, with the evidence for and against."""
+    """Links the caregiver's answer in a turn to an action, with the evidence for and against."""
 
     turn: int
     action: int
     category: int
-    """The cluster of her answers that this one is in."""
+    """The cluster of answers that this one is in."""
     confirmed: float
     refuted: float
 
 
 @dataclass(frozen=True)
 class Word:
-    """An entry of the word lexicon: an object, her name for it and Elija's latest try."""
+    """An entry of the word lexicon: an object, the caregiver's name for it, and Elija's action."""
 
     object_id: str
     turn: int
-    """The turn in which she last said it."""
+    """The turn that has the caregiver's name for it."""
     action: int
+    """How Elija says it, or ``NO_ACTION`` until it has had its tries."""
     accepted: bool
 
 
 @dataclass(frozen=True)
 class Unit:
-    """A one-target action that babbles and words are made of, with the evidence of her verdicts."""
+    """A one-target action that babbles and words are made of, with the evidence of verdicts."""
 
     action: int
     confirmed: float = 0.0
@@ -104,8 +105,10 @@ class Change:
 
 
 class Memory(Protocol):
+    """All that Elija has learnt, as typed records that outlast a crash."""
+
     def commit(self, change: Change) -> None:
-        """Store all of the change or none of it."""
+        """Store all the records of the ``change``, or none of them."""
         ...
 
     def revert(self, undone: Change, restored: Change) -> None:
@@ -113,7 +116,7 @@ class Memory(Protocol):
         ...
 
     def recall(self) -> Change:
-        """Everything but her audio: turns come with ``heard`` empty. Words are in order met."""
+        """Every record, but turns come with ``heard`` empty. Words are in the order met."""
         ...
 
     def words(self) -> tuple[Word, ...]:
@@ -121,5 +124,5 @@ class Memory(Protocol):
         ...
 
     def sounds(self, turns: tuple[int, ...]) -> list[Sound]:
-        """What she said in these turns."""
+        """The caregiver's audio for each of these turn indices. It is empty for a silence."""
         ...

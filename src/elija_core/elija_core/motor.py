@@ -56,7 +56,13 @@ class MotorSpace:
 
 @dataclass(frozen=True, eq=False)
 class MotorPattern:
-    """Targets (n, parameters), each approached for ``durations_s`` (n,) at ``betas`` (n,)."""
+    """Targets (n, parameters), each approached for ``durations_s`` (n,) at ``betas`` (n,) in 1/s.
+
+    >>> closure, vowel = MotorPattern.of([1, 0], 0.125), MotorPattern.of([0, 0], 0.25)
+    >>> syllable = MotorPattern.join([closure, vowel])
+    >>> syllable.targets.shape, syllable.seconds
+    ((2, 2), 0.375)
+    """
 
     targets: Floats
     durations_s: Floats
@@ -85,6 +91,10 @@ class MotorPattern:
     def seconds(self) -> float:
         return float(np.add.reduce(self.durations_s))
 
+    def to_bytes(self) -> bytes:
+        """A key that is equal for equal patterns."""
+        return self.targets.tobytes() + self.durations_s.tobytes() + self.betas.tobytes()
+
 
 @dataclass(frozen=True, eq=False)
 class Utterance:
@@ -98,10 +108,14 @@ class Utterance:
 
 
 class Synthesiser(Protocol):
-    def motor_space(self) -> MotorSpace: ...
+    """The body. `elija_synth.core.MaedaSynthesiser` has an example."""
+
+    def motor_space(self) -> MotorSpace:
+        """The parameters that every target must give, in order."""
+        ...
 
     def render(self, patterns: Sequence[MotorPattern], held: bool = False) -> list[Utterance]:
-        """Perform each pattern silently. A result depends on its own pattern alone.
+        """An utterance for each of the ``patterns``, unplayed. Each depends on its pattern alone.
 
         With ``held``, only sound and touch are wanted, and only while the pattern lasts. The
         release that follows may be left out, and the trajectory may be empty.

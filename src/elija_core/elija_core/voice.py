@@ -15,11 +15,10 @@ class Voice:
         self._ready: dict[bytes, Utterance] = {}
 
     def rehearse(self, patterns: Sequence[MotorPattern]) -> None:
-        self._ready = dict(zip(map(_key, patterns), self._synth.render(patterns), strict=True))
+        """Render these in one batch, in place of the last, ready for `speak`."""
+        keys = [pattern.to_bytes() for pattern in patterns]
+        self._ready = dict(zip(keys, self._synth.render(patterns), strict=True))
 
     def speak(self, pattern: MotorPattern) -> Utterance:
-        return self._ready.get(_key(pattern)) or self._synth.render([pattern])[0]
-
-
-def _key(pattern: MotorPattern) -> bytes:
-    return pattern.targets.tobytes() + pattern.durations_s.tobytes() + pattern.betas.tobytes()
+        """The pattern's utterance, rendered now unless it was rehearsed."""
+        return self._ready.get(pattern.to_bytes()) or self._synth.render([pattern])[0]

@@ -12,14 +12,14 @@ from threadpoolctl import threadpool_limits
 
 from elija_core.hearing import Perception
 from elija_core.lesson import Room, Stage, State, Undone
-from elija_core.memory import NO_ACTION, Memory
+from elija_core.memory import Memory
 from elija_core.motor import MotorPattern, Synthesiser
 from elija_core.reward import Reward
 from elija_core.settings import Settings
 from elija_core.sound import Sound
+from elija_executive.agent import Agent
 from elija_executive.conversation import Conversation
 from elija_executive.course import Course, stage_class
-from elija_executive.mind import Mind
 from elija_executive.repertoire import alone_so_far
 from elija_executive.step import Context, Step
 
@@ -37,13 +37,19 @@ class ExecutiveSettings(Settings):
 
 @runtime_checkable
 class Repeater(Protocol):
-    """A step that can turn her speech into motor patterns."""
+    """A step that can turn the caregiver's speech into motor patterns."""
 
-    def repeat(self, sound: Sound) -> MotorPattern: ...
+    def repeat(self, sound: Sound) -> MotorPattern:
+        """The pattern with which Elija says this sound."""
+        ...
 
 
 class Executive:
-    """Runs the course's steps in order, and reports each change of state."""
+    """Runs the course's steps in order, with the other nodes as its peers.
+
+    ``room`` reaches the caregiver, and may be None if no step takes turns. ``report`` is called
+    with each change of state, and may raise to stop the course.
+    """
 
     Settings = ExecutiveSettings
 
@@ -60,7 +66,7 @@ class Executive:
     ) -> None:
         self._course = {name: step for name, step in settings.course.items() if step}
         self._recipe = json.loads(settings.recipe or "null")
-        self._mind = Mind(synth, perception, reward, memory)
+        self._mind = Agent(synth, perception, reward, memory)
         conversation = Conversation(self._mind, room, settings.window_s)
         self._context = Context(self._mind, conversation, settings.seed, report)
 
@@ -79,14 +85,11 @@ class Executive:
                     self._mind.undo()
         self._context.report(State(Stage.IDLE, "", 0, 0))
 
-    def pattern_for(self, object_id: str) -> MotorPattern | None:
-        """Its word for an object, if it has one."""
-        word = self._mind.words.get(object_id)
-        known = word is not None and word.action != NO_ACTION
-        return self._mind.actions[word.action].pattern if word and known else None
-
     def repeat(self, sound: Sound) -> MotorPattern:
-        """Hear a sound as a row of her answers, and join the patterns that are tied to them."""
+        """The pattern with which Elija says this speech, by the last step that learns words.
+
+        It raises ValueError if the course has no such step, or has not babbled yet.
+        """
         return self._repeater.repeat(sound)
 
     @cached_property

@@ -25,6 +25,11 @@ STAGES = {
 
 
 def stage_class(name: object) -> type[Step[Any]]:
+    """The `Step` that is named by a key of ``STAGES`` or as ``module:Class``, or a ValueError.
+
+    >>> stage_class("practise").__name__
+    'Practise'
+    """
     if not isinstance(name, str) or (name not in STAGES and ":" not in name):
         raise ValueError(f"unknown stage {name!r}; use {', '.join(STAGES)} or module:Class")
     found = load_class(STAGES.get(name, name))

@@ -1,4 +1,4 @@
-"""The executive's node. A lesson is an action, and is taken up from memory if a peer restarts."""
+"""The executive's node. A lesson is a ROS goal, and resumes from memory if a peer restarts."""
 
 from __future__ import annotations
 

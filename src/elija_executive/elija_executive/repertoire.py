@@ -8,15 +8,15 @@ from dataclasses import replace
 from typing import Any
 
 from elija_core.memory import Change, Note
-from elija_executive.mind import Mind
+from elija_executive.agent import Agent
 
 
-def alone_so_far(mind: Mind, finished: Sequence[str]) -> dict[str, Any]:
+def alone_so_far(agent: Agent, finished: Sequence[str]) -> dict[str, Any]:
     """A note of the repertoire after these steps, if the caregiver has had no part in it yet."""
-    if mind.turns:
+    if agent.turns:
         return {}
-    kept = [action.id for action in mind.repertoire()]
-    return {"alone": {"steps": list(finished), "actions": mind.next_action, "kept": kept}}
+    kept = [action.id for action in agent.repertoire()]
+    return {"alone": {"steps": list(finished), "actions": agent.next_action, "kept": kept}}
 
 
 def found_alone(recalled: Change) -> tuple[list[str], Change]:

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from elija_core.memory import Action
 from elija_core.motor import MotorPattern
-from elija_executive.mind import Mind
+from elija_executive.agent import Agent
 
 Letter = Annotated[str, Field(pattern="^[A-Z]$")]
 Shape = Annotated[str, Field(pattern="^[A-Z]{1,3}$")]
@@ -17,13 +17,13 @@ Shape = Annotated[str, Field(pattern="^[A-Z]{1,3}$")]
 Seconds = Annotated[float, Field(ge=0.02, le=2)]
 
 
-def kept(mind: Mind, shapes: Collection[str] | None) -> list[Action]:
+def kept(agent: Agent, shapes: Collection[str] | None) -> list[Action]:
     """The repertoire's actions of these shapes, or of any, by id."""
-    return [action for action in mind.repertoire() if shapes is None or action.shape in shapes]
+    return [action for action in agent.repertoire() if shapes is None or action.shape in shapes]
 
 
 def joined(own_id: int, row: Sequence[Action], kept: bool = True) -> Action:
-    """A new action that performs these in turn."""
+    """A new action, with the id ``own_id``, that performs those of the ``row`` in turn."""
     return Action(
         own_id,
         "".join(action.shape for action in row),

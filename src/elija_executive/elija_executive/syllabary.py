@@ -1,90 +1,83 @@
-"""The unit-level lexicon: the caregiver's answers as templates, each tied to an action."""
+"""The papers' lexicon of syllables: the caregiver's answers, each associated with an action."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from elija_core.hearing import Template
 from elija_core.lesson import TurnKind
 from elija_core.memory import Action, Association
 from elija_core.sound import Sound
-from elija_executive.mind import Mind
-
-_AT_ONCE = 128
-
-
-def answers(mind: Mind, ties: Sequence[Association]) -> Iterator[Sequence[Sound]]:
-    """Her answers in batches, since the graph holds several copies of its largest message."""
-    for start in range(0, len(ties), _AT_ONCE):
-        yield mind.memory.sounds(tuple(tie.turn for tie in ties[start : start + _AT_ONCE]))
+from elija_executive.agent import Agent
+from elija_executive.evidence import posterior_mean
 
 
 @dataclass(frozen=True)
-class Reading:
-    """A sound as a row of her earlier answers."""
+class SyllableSequence:
+    """A sound, parsed into the caregiver's answers. Two with the same actions are equal."""
 
-    ties: tuple[tuple[int, int], ...]
-    """The turn and the action of each association."""
-    distances: tuple[float, ...]
+    actions: tuple[int, ...]
+    """The id of the action that drew each answer."""
+    associations: tuple[tuple[int, int], ...] = field(compare=False)
+    """The key of each in `Agent.associations`: its turn and its action."""
+    distances: tuple[float, ...] = field(compare=False)
+    """The DTW distance of each answer from its part of the sound."""
 
     @property
     def distance(self) -> float:
         return sum(self.distances) / len(self.distances)
 
-    @property
-    def units(self) -> list[int]:
-        return [action for _, action in self.ties]
-
 
 class Syllabary:
-    """Making one gives perception the answers to the actions that are kept, and no others."""
+    """Making one replaces perception's templates with the answers to the actions that are kept."""
 
-    def __init__(self, mind: Mind) -> None:
-        self._mind = mind
-        ties = [t for _, t in sorted(mind.associations.items()) if mind.actions[t.action].kept]
-        self._keys = [(tie.turn, tie.action) for tie in ties]
-        mind.perception.remember([], replace=True)
-        for batch, sounds in enumerate(answers(mind, ties)):
-            numbered = enumerate(sounds, batch * _AT_ONCE)
-            templates = [Template(at, sound, ties[at].category) for at, sound in numbered]
-            mind.perception.remember(templates, replace=False)
-        if ties:  # Perception indexes them at its first parse, which she should not wait for.
-            mind.perception.parse(sounds[0], 1)
-        self._alike = Counter((tie.action, tie.category) for tie in ties)
-        heard_in = {turn for turn, _ in mind.associations}
-        self._sayings = Counter(tie.action for tie in ties) + Counter(
+    def __init__(self, agent: Agent) -> None:
+        self._agent = agent
+        links = [a for _, a in sorted(agent.associations.items()) if agent.actions[a.action].kept]
+        self._keys = [(link.turn, link.action) for link in links]
+        ids = {link: at for at, link in enumerate(links)}
+        agent.perception.remember([], replace=True)
+        for batch in agent.answers(links):
+            templates = [Template(ids[link], sound, link.category) for link, sound in batch]
+            agent.perception.remember(templates, replace=False)
+        if links:  # Perception indexes them at its first parse, which no caregiver should wait for.
+            agent.perception.parse(templates[0].sound, 1)
+        self._in_category = Counter((link.action, link.category) for link in links)
+        answered = {turn for turn, _ in agent.associations}
+        self._times_said = Counter(link.action for link in links) + Counter(
             turn.action
-            for turn in mind.turns
-            if turn.kind == TurnKind.BABBLE and turn.index not in heard_in
+            for turn in agent.turns
+            if turn.kind == TurnKind.BABBLE and turn.index not in answered
         )
 
-    def read(self, sound: Sound, count: int) -> list[Reading]:
-        """Up to ``count`` readings, nearest first."""
+    def parse(self, sound: Sound, count: int) -> list[SyllableSequence]:
+        """Up to ``count`` parses of the caregiver's speech, nearest first."""
         return [
-            Reading(
+            SyllableSequence(
+                tuple(self._keys[match.id][1] for match in parse.matches),
                 tuple(self._keys[match.id] for match in parse.matches),
                 tuple(match.distance for match in parse.matches),
             )
-            for parse in self._mind.perception.parse(sound, count)
+            for parse in self._agent.perception.parse(sound, count)
         ]
 
-    def actions(self, reading: Reading) -> list[Action]:
-        return [self._mind.actions[unit] for unit in reading.units]
+    def actions(self, sequence: SyllableSequence) -> list[Action]:
+        """The action that drew each answer of the sequence."""
+        return [self._agent.actions[each] for each in sequence.actions]
 
-    def strength(self, tie: Association) -> float:
-        """The posterior mean, from a uniform prior, of the chance that the action means the answer.
+    def strength(self, link: Association) -> float:
+        """The beta posterior's mean for the chance that the action draws this answer (our own).
 
-        For it count her other answers to the action that are in the same category, and the words
-        that she accepted. Against it count the rest of her answers, her silences and rejections.
+        successes = the action's other answers in this answer's category + accepted tries
+        trials = the other times that it was said + accepted tries + the blame for rejections
         """
-        agreeing = self._alike[tie.action, tie.category] - 1 + tie.confirmed
-        everything = self._sayings[tie.action] - 1 + tie.confirmed + tie.refuted
-        return (1 + agreeing) / (2 + everything)
+        successes = self._in_category[link.action, link.category] - 1 + link.confirmed
+        trials = self._times_said[link.action] - 1 + link.confirmed + link.refuted
+        return posterior_mean(successes, trials)
 
-    def doubt(self, reading: Reading) -> float:
-        """The mean distance, with each unit's divided by the root of its strength."""
-        strengths = [self.strength(self._mind.associations[key]) for key in reading.ties]
-        pairs = zip(reading.distances, strengths, strict=True)
+    def weighted_distance(self, sequence: SyllableSequence) -> float:
+        """The mean over the sequence of distance / sqrt(strength) (our own)."""
+        strengths = [self.strength(self._agent.associations[key]) for key in sequence.associations]
+        pairs = zip(sequence.distances, strengths, strict=True)
         return sum(distance / float(strength**0.5) for distance, strength in pairs) / len(strengths)

@@ -9,9 +9,9 @@ import pytest
 from elija_core.acoustics import STATES, AcousticModel, Fit
 from elija_core.memory import Action, Unit
 from elija_core.motor import MotorPattern, MotorSpace, Role
-from elija_executive.units import selection
 from elija_executive.units.babbles import babbles
 from elija_executive.units.priors import prior_costs
+from elija_executive.units.selection import select_units
 
 
 def model_of(units, positions, confirmed, refuted):
@@ -36,12 +36,12 @@ def test_verdicts_move_a_unit_in_all_its_positions():
 
 @pytest.mark.parametrize(("dearer", "kept"), [(0, [11, 12]), (1, [10, 12])])
 def test_one_unit_is_kept_for_each_of_her_sounds_however_rare(dearer, kept):
-    """10 and 11 draw one sound of hers, and 12 draws another, which she has said but once."""
+    """10 and 11 draw one sound, and 12 draws another, which the caregiver has said but once."""
     hmms = np.array([0] * 9 + [1] * 9 + [2], np.int32)
     distances = np.array([[3, 3, 90]] * 18 + [[90, 90, 3]], np.float32)
     model = model_of([10, 11, 12], [0] * 3, [1] * 3, [1] * 3)
     fit = Fit(model, hmms, np.ones_like(hmms), distances, np.ones(19, np.float32))
-    assert selection.chosen(fit, 0.5 * (np.arange(3) == dearer), [10, 11, 12], 2) == kept
+    assert select_units(fit, 0.5 * (np.arange(3) == dearer), [10, 11, 12], 2) == kept
 
 
 def test_every_unit_gets_its_turn_at_each_end_of_a_babble():

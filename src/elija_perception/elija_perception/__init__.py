@@ -1,1 +1,1 @@
-"""Elija's ear: filter banks, a segmenter, and recognition by dynamic time warping."""
+"""Elija's hearing: filter banks, a segmenter, DTW against templates, and unit HMMs."""

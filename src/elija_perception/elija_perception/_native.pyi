@@ -15,7 +15,7 @@ def viterbi(
     transitions: Floats,
     endings: Floats,
 ) -> tuple[list[tuple[int, int, int]], float]:
-    """The cheapest row of HMMs, with their frames, and its cost. See units/decoding.py."""
+    """The least costly sequence of HMMs, with their frames, and its cost. See units/decoding.py."""
 
 class Filters:
     def __init__(self, bands: Floats) -> None:
@@ -63,5 +63,5 @@ class Bank:
         """One-pass DTW. See dtw.py.
 
         Gives the best endings (frames, keep), each a record of cost, sequence and start frame, and
-        the cost (frames + 1,) of the best reading of all that comes before each frame.
+        the cost (frames + 1,) of the best parse of all that comes before each frame.
         """

@@ -49,7 +49,7 @@ _SETTLING = 2  # Frames.
 # A sound runs between its outermost frames within a range of its peak, and clear of its noise.
 _RECORDED_RANGE, _INPUT_RANGE, _TEMPLATE_RANGE = 10**-6.0, 10**-4.0, 10**-2.7
 _CLEAR_BAND, _CLEAR_SHARE = 2.7, 0.2
-_MARGIN_FRAMES = 3
+_PADDING_FRAMES = 3
 _GAP_COST = 5.0  # Of leaving a frame unmatched, for each doubling of its bands over the noise.
 
 
@@ -64,7 +64,7 @@ class AdaptiveCepstra(FrontEnd):
         order = np.arange(_CEPSTRA)[:, None]
         lifter = np.where(order, np.sqrt(order), _LEVEL_WEIGHT)
         waves = np.cos(np.outer(np.arange(bands) + 0.5, np.arange(_CEPSTRA)) * np.pi / bands)
-        self._cosines = (waves / bands**0.5).astype(np.float32)
+        self._dct = (waves / bands**0.5).astype(np.float32)
         self._transform = (waves.T / bands * lifter / np.sqrt(np.mean(lifter**2))).astype(
             np.float32
         )
@@ -72,14 +72,16 @@ class AdaptiveCepstra(FrontEnd):
         self._floor = np.full(bands, _FLOOR, np.float32)
 
     def frames(self, sound: Sound) -> Floats:
-        """Levels in dB."""
+        """Levels (frames, bands) in dB."""
         return self.analysis.at(MICROPHONE_RATE_HZ).spectrograms([sound])[0].levels_db
 
     def coarse(self, sound: Sound) -> Floats:
+        """Cepstra (frames, 16), for an LDA."""
         powers = self._powers(sound)
-        return np.asarray(np.log1p(powers / (_FLOOR * powers.sum(axis=1).max())) @ self._cosines)
+        return np.asarray(np.log1p(powers / (_FLOOR * powers.sum(axis=1).max())) @ self._dct)
 
     def fine(self, sound: Sound) -> Floats:
+        """Log band powers (frames, bands), for a network."""
         powers = self._powers(_at_full_scale(sound))
         # The filters start from rest, which would make the room's noise seem to begin, as an /h/.
         powers[:_SETTLING] = powers[: _SETTLING + 1][-1]
@@ -123,8 +125,8 @@ class AdaptiveCepstra(FrontEnd):
         powers, noise = powers / peak, noise / peak
         clear = np.maximum(powers - _CLEAR_BAND * noise, 0).sum(axis=1)
         span = _span(clear, max(range_, _CLEAR_SHARE * noise.sum()))
-        start = max(span.start - _MARGIN_FRAMES, 0)
-        return powers[start : span.stop + _MARGIN_FRAMES], noise, spoken.start + start
+        start = max(span.start - _PADDING_FRAMES, 0)
+        return powers[start : span.stop + _PADDING_FRAMES], noise, spoken.start + start
 
     def _powers(self, sound: Sound) -> Floats:
         return np.asarray(10 ** (self.frames(sound) / 10))

@@ -33,10 +33,14 @@ def medoid(items: Sequence[Floats], warping: Warping) -> int:
 
 
 def dtw_k_means(items: Sequence[Floats], count: int, seed: int, warping: Warping) -> Clusters:
-    """Cluster feature sequences, moving each centre to the member nearest to all the others.
+    """Cluster feature sequences (frames, width) into at most ``count``, by k-medoids under DTW.
 
-    The papers draw the first centres uniformly. We draw them as k-means++ does, which seldom puts
-    two in one cluster. Fewer than ``count`` come out only if there are fewer different items.
+        label[i] = argmin over k of d(centre[k], item[i])
+        centre[k] = argmin over its members m of the sum over its members i of d(m, i)
+
+    The two steps alternate until no centre moves. The papers draw the first centres uniformly. We
+    draw them as k-means++ does (Arthur and Vassilvitskii, 2007), which seldom puts two in one
+    cluster. Fewer than ``count`` come out only if there are fewer different items.
     """
     if not items:
         return Clusters(np.zeros(0, np.int32), np.zeros(0, np.int32))

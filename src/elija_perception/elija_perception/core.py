@@ -31,13 +31,26 @@ FRONT_ENDS = {
     "vocoder": Vocoder,
     "wav2vec2": Wav2Vec2,
 }
-MAX_READINGS = 1000
+MAX_PARSES = 1000
 
 
 class Ear(UnitHearing):
     """Implements `Perception` and `Listener`, which document the methods.
 
     If it has adopted a network before it is given templates, `recognise` consults that too.
+
+    >>> def glide(from_hz, to_hz, seconds):
+    ...     hz = np.linspace(from_hz, to_hz, round(16_000 * seconds))
+    ...     return Sound(np.float32(0.1 * np.sin(2 * np.pi * hz.cumsum() / 16_000)), 16_000)
+    >>> ear = Ear(EarSettings())
+    >>> rise, fall = glide(300, 2000, 0.3), glide(2000, 300, 0.3)
+    >>> ear.remember([Template(1, rise, category=0), Template(2, fall, category=0)], replace=True)
+    >>> [match.id for match in ear.recognise(glide(2000, 300, 0.4), count=2)]
+    [2, 1]
+    >>> ear.cluster([rise, fall, rise], count=2, seed=0).labels.tolist() in ([0, 1, 0], [1, 0, 1])
+    True
+    >>> ear.analyse([rise])[0].levels_db.shape
+    (30, 32)
     """
 
     Settings = EarSettings
@@ -102,8 +115,8 @@ class Ear(UnitHearing):
 
     def parse(self, sound: Sound, count: int) -> list[Parse]:
         _check_count(count)
-        if count > MAX_READINGS:
-            raise ValueError(f"count is {count}; the limit is {MAX_READINGS} readings")
+        if count > MAX_PARSES:
+            raise ValueError(f"count is {count}; the limit is {MAX_PARSES} parses")
         if not self._templates:
             return []
         sound = _audible(sound)

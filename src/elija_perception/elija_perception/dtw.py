@@ -41,8 +41,8 @@ class Query:
         return cls(features, np.full(len(features), np.inf, np.float32))
 
 
-class Piece(NamedTuple):
-    """A template's place in the bank, the query frames that it explains, and their cost."""
+class TemplateSpan(NamedTuple):
+    """A template's index in the bank, the query frames that it explains, and their cost."""
 
     template: int
     start: int
@@ -50,9 +50,11 @@ class Piece(NamedTuple):
     cost: float
 
 
-class Reading(NamedTuple):
+class Hypothesis(NamedTuple):
+    """A sequence of templates for a query, and its cost for each of the query's frames."""
+
     distance: float
-    pieces: tuple[Piece, ...]
+    spans: tuple[TemplateSpan, ...]
 
 
 @dataclass(frozen=True)
@@ -62,24 +64,33 @@ class Warping:
     squared: bool = False
     """Whether d is the Euclidean distance or its square."""
     penalty: float = 0.0
+    """p, in comparing whole sounds."""
     parse_penalty: float = 0.0
+    """p, in parsing."""
     hurry: float = 0.5
+    """h, in parsing."""
     entry: float = 0.0
-    """The cost of each template in a parse, which keeps it from breaking into scraps."""
+    """The insertion penalty: a cost for each template in a parse."""
     parse_gap: float = 1.0
     """The share of its gap that a frame costs when it lies between the templates of a parse."""
 
     def distances(self, query: Query, bank: Bank) -> Floats:
-        """The distance of the whole query from each template."""
+        """The distance (templates,) of the whole query from each template.
+
+        >>> slow, fast = np.float32([[0], [0], [1], [1]]), np.float32([[0], [1]])
+        >>> Warping().distances(Query.whole(slow), Bank([fast, fast + 5])).argmin().item()
+        0
+        """
         costs = bank.align(query.features, query.gaps, 2, self.penalty, self.squared)
         costs /= len(query.features) + bank.lengths
         return costs
 
-    def readings(self, query: Query, bank: Bank, breadth: int) -> Iterator[Reading]:
-        """Different sequences of templates, best first.
+    def hypotheses(self, query: Query, bank: Bank, breadth: int) -> Iterator[Hypothesis]:
+        """The N-best list: different sequences of templates, best first.
 
         The pass keeps the ``breadth`` best templates that end at each frame. An A* search walks
-        back through them, guided by the exact cost of the best way to reach each frame.
+        back through them, guided by the exact cost of the best way to reach each frame (Soong and
+        Huang, 1991).
         """
         shared_gaps = self.parse_gap * query.gaps
         endings, costs = bank.connect(
@@ -92,20 +103,20 @@ class Warping:
             breadth,
         )
         frames, reached, gaps = len(endings), costs.tolist(), shared_gaps.tolist()
-        heap: list[tuple[float, int, tuple[Piece, ...]]] = [(reached[frames], frames, ())]
+        heap: list[tuple[float, int, tuple[TemplateSpan, ...]]] = [(reached[frames], frames, ())]
         seen = set()
         while heap and heap[0][0] < np.inf:
-            total, end, pieces = heapq.heappop(heap)
-            state = (end, *(piece.template for piece in pieces))
+            total, end, spans = heapq.heappop(heap)
+            state = (end, *(span.template for span in spans))
             if state in seen:
                 continue
             seen.add(state)
             if end == 0:
-                if pieces:
-                    yield Reading(total / frames, pieces)
+                if spans:
+                    yield Hypothesis(total / frames, spans)
                 continue
             after = total - reached[end]
-            heapq.heappush(heap, (reached[end - 1] + gaps[end - 1] + after, end - 1, pieces))
+            heapq.heappush(heap, (reached[end - 1] + gaps[end - 1] + after, end - 1, spans))
             for cost, template, start in endings[end - 1].tolist():
-                piece = Piece(template, start, end, cost - reached[start] - self.entry)
-                heapq.heappush(heap, (cost + after, start, (piece, *pieces)))
+                span = TemplateSpan(template, start, end, cost - reached[start] - self.entry)
+                heapq.heappush(heap, (cost + after, start, (span, *spans)))

@@ -26,7 +26,10 @@ _ERB_CORNER_HZ = 228.8
 
 
 def erb_hz(centres_hz: Doubles) -> Doubles:
-    """The width of the ear's filters (Glasberg and Moore, 1990)."""
+    """The ear's equivalent rectangular bandwidth (Glasberg and Moore, 1990), in Hz.
+
+    ERB = 24.7 (1 + f / 228.8)
+    """
     return 24.7 * (1 + centres_hz / _ERB_CORNER_HZ)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from elija_core.sound import MICROPHONE_RATE_HZ, Floats, Sound, centred
+from elija_core.sound import MICROPHONE_RATE_HZ, Floats, Ints, Sound, centred
 from elija_perception.dtw import Bank, Query, Warping
 from elija_perception.filters import QUIETEST_POWER, Analysis, gammatone, vocoder
 
@@ -15,7 +15,7 @@ from elija_perception.filters import QUIETEST_POWER, Analysis, gammatone, vocode
 class FrontEnd(ABC):
     """To make your own, override `frames`, and name the class in the ``front_end`` setting.
 
-    Every sound arrives at 16 kHz. All that any course hears of her is made from `frames`.
+    Every sound arrives at 16 kHz. All that any course hears of the caregiver is made from `frames`.
     """
 
     analysis = Analysis(gammatone, bands=32, top_hz=12_000, hop_s=0.01)
@@ -23,6 +23,11 @@ class FrontEnd(ABC):
     warping = Warping()
     context_s: tuple[float, ...] = (-0.04, -0.02, 0, 0.02, 0.04)
     """The frames that an LDA reads together, since a consonant shows in how the sound moves."""
+
+    @property
+    def context_frames(self) -> Ints:
+        """``context_s`` as offsets (taps,) in frames."""
+        return np.rint(np.divide(self.context_s, self.analysis.hop_s)).astype(np.int32)
 
     @abstractmethod
     def frames(self, sound: Sound) -> Floats:
@@ -37,11 +42,11 @@ class FrontEnd(ABC):
         return frames
 
     def coarse(self, sound: Sound) -> Floats:
-        """Observations for an acoustic model that is fitted to one caregiver's few answers."""
+        """Observations (frames, width) for an LDA, which is fitted to one caregiver's answers."""
         return self.features(self.frames(sound))
 
     def fine(self, sound: Sound) -> Floats:
-        """Observations for a network, which has answers enough to use every detail."""
+        """Observations (frames, width) for a network, which has answers enough for every detail."""
         return self.coarse(sound)
 
     def match(self, sound: Sound, templates: Bank) -> tuple[Query, Iterator[Bank]]:
@@ -54,7 +59,10 @@ class FrontEnd(ABC):
 
 
 class Gammatone(FrontEnd):
-    """The original's 64 gammatone channels, in dB below each frame's total power."""
+    """The original's 64 gammatone channels, in dB below each frame's total power.
+
+    frame = 10 log10(p / sum(p)) / sqrt(bands)        p is the power (bands,) in each band
+    """
 
     analysis = Analysis(gammatone, bands=64, top_hz=12_000, hop_s=0.02)
     warping = Warping(parse_penalty=1.0, entry=20.0)

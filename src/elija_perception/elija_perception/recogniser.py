@@ -25,6 +25,7 @@ class Lexicon:
         self._bank = Bank(list(templates.values()))
 
     def recognise(self, sound: Sound, count: int) -> list[Match]:
+        """The ``count`` templates that are nearest to the whole sound by DTW, best first."""
         query, versions = self._front_end.match(sound, self._bank)
         distances = np.min([self._front_end.warping.distances(query, v) for v in versions], axis=0)
         span = self._seconds(sound, query.first_frame, query.first_frame + len(query.features))
@@ -32,22 +33,24 @@ class Lexicon:
         return [Match(self._ids[index], float(distances[index]), *span) for index in best]
 
     def parse(self, sound: Sound, count: int) -> list[Parse]:
-        """Readings of connected speech."""
+        """Up to ``count`` parses of connected speech by one-pass DTW, best first."""
         query, versions = self._front_end.match(sound, self._bank)
-        readings = [
-            reading
+        hypotheses = [
+            hypothesis
             for version in versions
-            for reading in islice(self._front_end.warping.readings(query, version, count), count)
+            for hypothesis in islice(
+                self._front_end.warping.hypotheses(query, version, count), count
+            )
         ]
         parses: dict[tuple[int, ...], Parse] = {}
-        for distance, pieces in sorted(readings):
+        for distance, spans in sorted(hypotheses):
             matches = tuple(
                 Match(
                     self._ids[template],
                     max(cost, 0) / (end - start),
                     *self._seconds(sound, query.first_frame + start, query.first_frame + end),
                 )
-                for template, start, end, cost in pieces
+                for template, start, end, cost in spans
             )
             parses.setdefault(tuple(match.id for match in matches), Parse(matches, distance))
         return list(parses.values())[:count]

@@ -1,4 +1,4 @@
-"""A second opinion on the nearest templates, from the features of a raised Elija's network."""
+"""N-best rescoring of the nearest templates, with the features of a raised Elija's network."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ SHORTLIST = 10
 
 
 class Rescorer:
-    """distance = sqrt(the templates' own distance * the DTW distance between features).
+    """distance = sqrt(the templates' own distance * the DTW distance between features) (our own).
 
     The two err on different words: one keeps all that is particular to a voice, and the other only
     what tells units apart. ``features`` gives (frames, features) for a sound.
@@ -30,7 +30,7 @@ class Rescorer:
         self._heard = {id_: each for id_, each in self._heard.items() if id_ not in sounds}
 
     def rescored(self, sound: Sound, matches: Sequence[Match]) -> list[Match]:
-        """Best first."""
+        """The sound's matches with their new distances, best first."""
         for id_ in {match.id for match in matches} - self._heard.keys():
             self._heard[id_] = self._features(self._sounds[id_])
         bank = Bank([self._heard[match.id] for match in matches])

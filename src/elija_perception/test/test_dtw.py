@@ -64,12 +64,12 @@ def test_the_first_reading_is_the_best_of_all_splits_and_the_rest_follow_in_orde
         sum(min(costs[span]) for span in pairwise(np.flatnonzero([1, *cuts, 1])))
         for cuts in product([0, 1], repeat=5)
     )
-    readings = list(islice(warping.readings(Query.whole(query), Bank(templates), 3), 8))
-    assert readings[0].distance * 6 == pytest.approx(best, rel=1e-4)
-    assert all(a.distance <= b.distance + 1e-6 for a, b in pairwise(readings))
-    assert len({tuple(p.template for p in r.pieces) for r in readings}) == len(readings) >= 3
-    for distance, pieces in readings:
-        own = sum(costs[piece.start, piece.end][piece.template] for piece in pieces)
+    hypotheses = list(islice(warping.hypotheses(Query.whole(query), Bank(templates), 3), 8))
+    assert hypotheses[0].distance * 6 == pytest.approx(best, rel=1e-4)
+    assert all(a.distance <= b.distance + 1e-6 for a, b in pairwise(hypotheses))
+    assert len({tuple(p.template for p in r.spans) for r in hypotheses}) == len(hypotheses) >= 3
+    for distance, spans in hypotheses:
+        own = sum(costs[span.start, span.end][span.template] for span in spans)
         assert distance * 6 == pytest.approx(own, rel=1e-4)
 
 

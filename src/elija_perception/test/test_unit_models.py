@@ -20,16 +20,16 @@ from elija_core.acoustics import (
 from elija_perception.units import decoding
 from elija_perception.units.adaptation import Adaptation
 from elija_perception.units.alignment import align
-from elija_perception.units.contrast import differences
-from elija_perception.units.decoding import cheapest, emission_costs
+from elija_perception.units.contrast import frame_errors
+from elija_perception.units.decoding import emission_costs, viterbi_decode
 from elija_perception.units.network import features
-from elija_perception.units.speakers import likeliest
-from elija_perception.units.training import Observed, trained
+from elija_perception.units.speakers import most_likely_speaker
+from elija_perception.units.training import Observed, viterbi_train
 
 SPECTRA = np.random.default_rng(0).normal(size=(7, 16)).astype(np.float32)
 SPECTRA[:, 0] = [9, 9, 9, 4, 4, 4, 4]
 NUCLEI = {0: [0], 1: [1], 2: [2]}
-# What she hears in each unit: 6 and 7 are alike to her, and she can't decide about 8.
+# What the caregiver hears in each unit: 6 and 7 are alike, and 8 is ambiguous.
 MARGINS = {3: [3], 4: [4], 5: [5], 6: [6], 7: [6], 8: [3, 4, 5]}
 
 
@@ -48,10 +48,10 @@ def fit():
         units = [random.choice(list(kind)) for kind in (MARGINS, NUCLEI, MARGINS)]
         heard = [random.choice((NUCLEI | MARGINS)[unit]) for unit in units]
         answers.append(Observed(speech(heard, random), units, "CVC"))
-    return trained(answers, np.arange(-4, 5, 2, dtype=np.int32), "made up")[0]
+    return viterbi_train(answers, np.arange(-4, 5, 2, dtype=np.int32), "made up")[0]
 
 
-def test_a_unit_is_confirmed_as_far_as_her_answers_to_it_are_alike(fit):
+def test_a_unit_is_confirmed_as_far_as_the_answers_to_it_are_alike(fit):
     model = fit.model
     share = model.confirmed / (model.confirmed + model.refuted)
     assert share[model.units == 8].max() < 0.55 and share[model.units != 8].min() > 0.7
@@ -68,7 +68,9 @@ def test_a_new_word_is_heard_as_the_units_that_draw_its_sounds(fit):
     model = fit.model.only(range(8))
     heard = features(model.layers, speech([5, 0, 3, 2, 4], np.random.default_rng(2)))
     search = Search(np.zeros(len(model.units), np.float32), 100)
-    spans, _ = cheapest(emission_costs(heard, model.means, model.silence), model.positions, search)
+    spans, _ = viterbi_decode(
+        emission_costs(heard, model.means, model.silence), model.positions, search
+    )
     assert list(dict.fromkeys(model.units[span.hmm] for span in spans)) == [5, 0, 3, 2, 4]
 
 
@@ -103,7 +105,7 @@ def test_decoding_finds_the_cheapest_row(seed):
     random = np.random.default_rng(seed)
     emissions = random.normal(-20, 40, (8, 3, STATES)).astype(np.float32)
     where, priors = random.integers(0, 7, 3, np.int32), random.random(3, np.float32) * 20
-    spans, cost = cheapest(emissions, where, Search(priors, 5))
+    spans, cost = viterbi_decode(emissions, where, Search(priors, 5))
     assert cost == pytest.approx(least_cost(emissions, where, priors + 5), abs=0.01)
     assert all(a.end <= b.start for a, b in pairwise(spans))
 
@@ -111,11 +113,14 @@ def test_decoding_finds_the_cheapest_row(seed):
 def test_biases_confine_a_search_and_may_allow_nothing():
     emissions, where = np.full((9, 2, STATES), -50, np.float32), np.array([5, 5], np.int32)
     biases = np.full((9, 2), np.inf, np.float32)
-    assert cheapest(emissions, where, Search(np.zeros(2), 60, biases)) == ((), np.inf)
+    assert viterbi_decode(emissions, where, Search(np.zeros(2), 60, biases)) == ((), np.inf)
     biases[2:6, 1] = 0
-    assert cheapest(emissions, where, Search(np.zeros(2), 60, biases)) == ((Span(1, 2, 6),), -140)
+    assert viterbi_decode(emissions, where, Search(np.zeros(2), 60, biases)) == (
+        (Span(1, 2, 6),),
+        -140,
+    )
     with pytest.raises(ValueError, match=r"shape \(3, 2\); expected \(9, 2\)"):
-        cheapest(emissions, where, Search(np.zeros(2), 60, biases[:3]))
+        viterbi_decode(emissions, where, Search(np.zeros(2), 60, biases[:3]))
 
 
 def test_a_network_adds_each_block_to_its_state_and_gives_two_frames_a_step():
@@ -140,17 +145,17 @@ def test_alignment_finds_every_state_whatever_else_is_in_the_batch(lengths):
     assert [path.tolist() for path in paths] == [truth.tolist() for truth in truths]
 
 
-def test_a_unit_that_she_did_not_hear_is_left_out():
+def test_a_unit_that_was_not_heard_is_left_out():
     sequence = 9 * np.eye(2 + 2 * STATES, dtype=np.float32)
     truth = np.repeat([0, 4, 5, 6, 7], 3)
     assert align([sequence[truth]], [sequence])[0].tolist() == truth.tolist()
 
 
-def test_an_answer_differs_only_where_she_heard_another_sound():
+def test_an_answer_differs_only_where_it_has_another_sound():
     sounds = 10 * np.eye(4, dtype=np.float32)
     word = sounds[[0] * 8 + [1] * 15 + [2] * 8]
-    assert differences(word, sounds[[0] * 11 + [1] * 12 + [2] * 9]).sum() == 0
-    found = differences(word, sounds[[0] * 8 + [1] * 15 + [3] * 8])
+    assert frame_errors(word, sounds[[0] * 11 + [1] * 12 + [2] * 9]).sum() == 0
+    found = frame_errors(word, sounds[[0] * 8 + [1] * 15 + [3] * 8])
     assert found.tolist() == [0] * 23 + [1] * 8
 
 
@@ -174,21 +179,21 @@ def adaptable(dimensions=2):
     return AcousticModel("made up", (same,), np.zeros(2, np.float32), *hmms, *voices)
 
 
-def test_her_words_alone_take_off_her_mean_and_leave_the_means():
+def test_words_alone_take_off_the_speakers_mean_and_leave_the_means():
     model, speaker = adaptable(), Speaker(0, "made up")
     word = np.float32([[50, 6]] * 10)
     for _ in range(40):
-        speaker = Adaptation(model, speaker).after(word, ())
-    assert Adaptation(model, speaker).features(word) == pytest.approx(word - [0, 3])
+        speaker = Adaptation(model, speaker).updated(word, word, ())
+    assert Adaptation(model, speaker).offset() == pytest.approx([0, 3])
     assert Adaptation(model, speaker).means() is model.means
 
 
-def test_her_answers_move_each_state_by_its_map_estimate():
+def test_answers_move_each_state_by_its_map_estimate():
     model = adaptable()
     answer = np.float32(
         [[0, 0]] * 3 + [[20, 0]] * 5 + [[40, 3]] * 30 + [[60, 0]] * 5 + [[0, 0]] * 3
     )
-    speaker = Adaptation(model, Speaker(0, "made up")).after(answer, [7])
+    speaker = Adaptation(model, Speaker(0, "made up")).updated(answer, answer, [7])
     assert speaker.occupancy.tolist() == [5, 30, 5]
     moved = Adaptation(model, speaker).means() - model.means
     assert moved == pytest.approx(np.float32([[0, 0], [0, 3 * 30 / (30 + 60)], [0, 0]]), abs=1e-3)
@@ -202,5 +207,5 @@ def test_a_voice_is_the_nearest_speakers_or_the_last_ones_or_a_strangers(heard, 
         Speaker(id_, "made up", turn=id_, utterances=9, voiceprint=np.float32([9 * x, 0]))
         for id_, x in enumerate((10, -3 if heard[0] == 1 else -10))
     ]
-    found = likeliest(np.float32(heard), speakers, adaptable())
+    found = most_likely_speaker(np.float32(heard), speakers, adaptable())
     assert (found and found.id) == expected

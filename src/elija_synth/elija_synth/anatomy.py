@@ -21,6 +21,12 @@ _OPEN_NOSE_CM2 = (1.5, 2.0, 2.6, 3.2, 3.6, 3.8, 3.6, 3.2, 2.6, 2.0, 1.2, 0.6, 0.
 
 
 def build_anatomy(settings: SynthSettings) -> _kernel.Anatomy:
+    """The kernel's tables, in cm, for Maeda's (1990) articulatory model at these settings.
+
+        contour = mean + 3 sd * loadings . parameters        area = 1.4 alpha width^beta
+
+    A parameter's range, from -1 to 1, is thus three standard deviations each way.
+    """
     maeda = json.loads(files("elija_synth").joinpath("maeda.json").read_bytes())
     per_cm = maeda["units"]["raw_units_per_cm"]
     lips, law = maeda["lips"], maeda["sagittal_to_area"]

@@ -66,6 +66,7 @@ class MaedaSynthesiser:
         self._space = motor_space(identity, settings.extended)
 
     def motor_space(self) -> MotorSpace:
+        """Its 15 parameters or, unless ``extended``, the papers' 10."""
         return self._space
 
     def render(self, patterns: Sequence[MotorPattern], held: bool = False) -> list[Utterance]:

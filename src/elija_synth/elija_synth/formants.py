@@ -16,12 +16,14 @@ _REACH_HZ = 25
 
 @dataclass(frozen=True, eq=False)
 class Response:
+    """The transfer function of a held posture."""
+
     gain: Doubles
     """The flow out of the lips and nostrils over that at the glottis, at 0, 1, 2, ... Hz."""
 
     @property
     def formants_hz(self) -> list[float]:
-        """The first four peaks."""
+        """The first four frequencies from 100 Hz up at which the gain is the most within 25 Hz."""
         around = sliding_window_view(self.gain, 2 * _REACH_HZ + 1)
         peaks = _REACH_HZ + np.flatnonzero(around.argmax(axis=1) == _REACH_HZ)
         return [float(peak) for peak in peaks[peaks >= _LOWEST_HZ][:4]]

@@ -1,7 +1,21 @@
-"""The extended body's coordination: constrictions ride on a flow of vowels (Öhman, 1966).
+"""The extended body's gestural score: constrictions ride on a flow of vowels (Öhman, 1966).
 
-Nothing here knows a speech sound. The rules are about organs: each has its own speed, sets off
-early enough to arrive when its target starts, and drags its neighbours along.
+Elija learns only the targets, their order and their durations. The coordination here is innate. The
+rules and their figures are our own, and were tuned so that English words are understood. They name
+no phoneme, but they do build in these facts of speech:
+
+- Five classes of target: vowel, stop, fricative, nasal and lateral, each voiced or not.
+- Three closers (lips, tip and back), each with its own speed, and a synergy of jaw and tongue.
+  There are also synergies for a lateral, a bunched tongue as in /r/, and the blade as in "sh".
+- Coarticulation: under a constriction or a breath, the tongue makes ready for the nearest vowel.
+  Bunching spreads to a labial or velar beside it, and retracts the tip in a stop before it.
+- Dark /l/: a lateral is velarised unless a vowel follows it at once.
+- Aspiration: a voiceless stop opens up to 50 ms before the voice begins, and earliest at the
+  start of an utterance. It does not after a voiceless fricative, as in "spin", or before another
+  obstruent.
+- A stop is released before the next obstruent closes, and at the end of an utterance.
+- The glottis opens a little in a voiced fricative, and pitch is higher after a voiceless sound.
+- The velum opens early before a nasal, and hurries beside an obstruent.
 """
 
 from collections.abc import Sequence
@@ -39,8 +53,11 @@ _GROOVE_CM2 = 0.12
 _LATERAL_CM2 = 0.4
 
 
-class Gestures:
-    """How far each target calls on each organ, from 0 to 1."""
+class Activations:
+    """How far each target (rows, parameters) activates each gesture, from 0 to 1, as (rows,).
+
+    Each is a `ramp` of one parameter. The target's class follows from those that pass 0.5.
+    """
 
     def __init__(self, targets: Floats) -> None:
         extras = ramp(targets[:, Parameter.TIP :], 0.25, 0.45)
@@ -59,16 +76,20 @@ class Gestures:
 
 
 def gestural_score(patterns: Sequence[MotorPattern]) -> Score:
+    """When each channel of the body sets off, towards what goal and how stiffly, for each pattern.
+
+    The idea of a gestural score is Browman and Goldstein's (1992). `Score` has the dynamics.
+    """
     score = Score(patterns)
-    gestures = Gestures(score.targets)
-    _move_body(score, gestures)
-    _move_closers(score, gestures)
-    _move_larynx(score, gestures)
-    _move_velum(score, gestures)
+    activations = Activations(score.targets)
+    _move_body(score, activations)
+    _move_closers(score, activations)
+    _move_larynx(score, activations)
+    _move_velum(score, activations)
     return score
 
 
-def _move_body(score: Score, g: Gestures) -> None:
+def _move_body(score: Score, g: Activations) -> None:
     """Under a constriction or a breath, the tongue and lips make ready for the nearest vowel."""
     own = score.targets[:, MAEDA]
     vowels = _pull(own, "curl", g.curl * (1 - g.closer))
@@ -79,6 +100,7 @@ def _move_body(score: Score, g: Gestures) -> None:
     body = _pull(body, "back", g.back)
     body = _pull(body, "tip", g.tip * (1 - g.sides) * (1 - 0.4 * g.lateral))
     body = _pull(body, "lateral", g.sides)
+    # A lateral with no vowel straight after it is dark.
     body = _pull(body, "dark", g.sides * (vowel != score.row + 1))
     body = _pull(body, "blade", g.tip * g.curl)
     # The tongue stays with a closure until its release, and then glides to the vowel.
@@ -94,12 +116,13 @@ def _move_body(score: Score, g: Gestures) -> None:
 
 
 def _pull(body: Floats, synergy: str, strength: Floats) -> Floats:
+    """body + strength * firmness * (goal - body), for body (rows, 7) and strength (rows,)."""
     goal, firmness = np.array(_SYNERGIES[synergy], np.float32)
     pulled: Floats = body + strength[:, None] * firmness * (goal - body)
     return pulled
 
 
-def _early_release(score: Score, g: Gestures) -> Floats:
+def _early_release(score: Score, g: Activations) -> Floats:
     """A voiceless stop opens this many ms before the voice is due, unless friction led into it."""
     aspirated = g.stop & g.voiceless & ~score.before(g.fricative & g.voiceless)
     aspirated &= ~score.after(g.obstructed)
@@ -108,7 +131,7 @@ def _early_release(score: Score, g: Gestures) -> Floats:
     return early
 
 
-def _move_closers(score: Score, g: Gestures) -> None:
+def _move_closers(score: Score, g: Activations) -> None:
     was_stop, was_voiceless = score.before(g.stop), score.before(g.voiceless)
     opens_at_end = score.is_tail & g.stop
     early = score.before(_early_release(score, g))
@@ -143,7 +166,7 @@ def _move_closers(score: Score, g: Gestures) -> None:
         score.move(channel, goal, 200 * (closer > 0), lead)
 
 
-def _move_larynx(score: Score, g: Gestures) -> None:
+def _move_larynx(score: Score, g: Activations) -> None:
     # A little spreading gives a voiced fricative the flow that it needs.
     spread = np.maximum(g.spread, 0.25 * g.fricative)
     spread = np.where(score.is_tail & g.stop, np.maximum(spread, 0.3), spread)
@@ -164,7 +187,7 @@ def _move_larynx(score: Score, g: Gestures) -> None:
     score.move(Channel.BREATH, ~score.is_tail, np.where(score.is_tail, fading, attack), lead)
 
 
-def _move_velum(score: Score, g: Gestures) -> None:
+def _move_velum(score: Score, g: Activations) -> None:
     """The velum is slow and sets off early, except where an obstruent needs the nose shut."""
     opening = g.nasal > score.before(g.nasal)
     hurried = np.where(opening, score.before(g.obstructed), g.obstructed)

@@ -44,6 +44,7 @@ _EFFORT = (2, 1, 1, 1, 1, 1, 1, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5)
 
 
 def motor_space(identity: str, extended: bool) -> MotorSpace:
+    """All 15 parameters if ``extended``, or else the papers' 10, under this ``identity``."""
     used = list(Parameter)[: None if extended else PAPER_PARAMETERS]
     return MotorSpace(
         identity=identity,
@@ -55,11 +56,11 @@ def motor_space(identity: str, extended: bool) -> MotorSpace:
 
 
 def check_patterns(patterns: Sequence[MotorPattern], names: Sequence[str]) -> None:
-    """Raise a ValueError that names the first fault, if there is one."""
+    """Raise a ValueError that names the first error, if there is one."""
     for index, pattern in enumerate(patterns):
-        fault = _shape_fault(pattern, len(names))
-        if fault:
-            raise ValueError(f"pattern {index}: {fault}")
+        error = _shape_error(pattern, len(names))
+        if error:
+            raise ValueError(f"pattern {index}: {error}")
     if not patterns:
         return
     joined = MotorPattern.join(patterns)
@@ -67,14 +68,14 @@ def check_patterns(patterns: Sequence[MotorPattern], names: Sequence[str]) -> No
         raise ValueError(
             f"the batch lasts {joined.seconds:,.0f} s, and the limit is {MAX_BATCH_SECONDS:,} s"
         )
-    if _value_fault(joined, names):
+    if _value_error(joined, names):
         for index, pattern in enumerate(patterns):
-            fault = _value_fault(pattern, names)
-            if fault:
-                raise ValueError(f"pattern {index}, {fault}")
+            error = _value_error(pattern, names)
+            if error:
+                raise ValueError(f"pattern {index}, {error}")
 
 
-def _shape_fault(pattern: MotorPattern, parameters: int) -> str | None:
+def _shape_error(pattern: MotorPattern, parameters: int) -> str | None:
     shape = pattern.targets.shape
     if len(shape) != 2 or shape[1] != parameters:
         return f"targets have shape {shape}, expected {parameters} values for each target"
@@ -87,7 +88,7 @@ def _shape_fault(pattern: MotorPattern, parameters: int) -> str | None:
     return None
 
 
-def _value_fault(pattern: MotorPattern, names: Sequence[str]) -> str | None:
+def _value_error(pattern: MotorPattern, names: Sequence[str]) -> str | None:
     targets, durations, betas = pattern.targets, pattern.durations_s, pattern.betas
     for row, column in np.argwhere(~(np.abs(targets) <= 1)):
         return f"target {row}: {names[column]} is {targets[row, column]:g}, expected -1 to 1"

@@ -1,5 +1,10 @@
 """Motor patterns as a score: when each part of the body sets off, for where, and how fast.
 
+Each channel is critically damped (Howard and Messum, 2011). From a distance d to its goal and a
+speed v, with the stiffness beta in 1/s:
+
+    x(t) = goal + (d + (v + beta d) t) exp(-beta t)
+
 A whole batch is planned at once, with one row for each target of each pattern.
 """
 
@@ -59,7 +64,11 @@ BODY_CHANNELS = max(Channel) + 1
 
 
 def ramp(values: Floats, start: float, end: float) -> Floats:
-    """0 at ``start``, 1 at ``end``, and an S-curve between them."""
+    """Smoothstep: 3 t^2 - 2 t^3, where t = clip((values - start) / (end - start), 0, 1).
+
+    >>> ramp(np.float32([-1, 0.5, 2]), 0, 1).tolist()
+    [0.0, 0.5, 1.0]
+    """
     t = np.clip((values - start) / (end - start), 0, 1)
     return np.asarray(t * t * (3 - 2 * t))
 
@@ -131,10 +140,12 @@ class Score:
 
 
 def spread_of(targets: Floats) -> Floats:
+    """How far apart the folds are (rows,): 0 at a voicing of -0.1 or more, 1 at -0.4 or less."""
     return ramp(targets[:, Parameter.VOICING], -0.1, -0.4)
 
 
 def loudness_of(targets: Floats) -> Floats:
+    """The swing of the folds (rows,), as a share of the widest: 0.8 + 0.2 voicing."""
     return 0.8 + 0.2 * targets[:, Parameter.VOICING]
 
 

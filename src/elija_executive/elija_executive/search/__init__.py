@@ -39,8 +39,8 @@ class Search(Protocol):
         """The next (points, dimensions) to try, all inside the box."""
         ...
 
-    def tell(self, rewards: Floats, impressions: Floats) -> None:
-        """Take the ``Scores`` of the points last asked for, in their order."""
+    def tell(self, rewards: Floats, descriptors: Floats) -> None:
+        """Take the rewards (points,) and behaviour descriptors (points, measures) of that batch."""
         ...
 
     def finds(self) -> Floats:
@@ -49,6 +49,7 @@ class Search(Protocol):
 
 
 def search_class(name: str) -> Any:
+    """The search that is named by a key of ``SEARCHES`` or as ``module:Class``, or a ValueError."""
     if name not in SEARCHES and ":" not in name:
         raise ValueError(f"unknown search {name!r}; use {', '.join(SEARCHES)} or module:Class")
     found = load_class(SEARCHES.get(name, name))

@@ -28,10 +28,14 @@ class AscentSettings(base.Settings):
 
 
 class Ascent:
-    """Runs scipy's L-BFGS-B from every start in lock-step.
+    """Runs scipy's L-BFGS-B (Byrd et al., 1995) from every start in lock-step.
 
-    scipy calls its objective one point at a time. Each run lives in a greenlet that is suspended
-    at that call, so that one batch holds the finite differences of all the runs.
+    The gradient of the reward R along each axis e is a finite difference, with h the ``step``:
+
+        g = (R(x + h e) - R(x)) / h        and h is negated where x + h e would leave the box
+
+    So a batch has dimensions + 1 points for each run. scipy calls its objective one point at a
+    time, so each run lives in a greenlet that is suspended at that call.
     """
 
     Settings = AscentSettings
@@ -57,7 +61,7 @@ class Ascent:
         probes: Point = points[:, None] + offsets
         return probes.reshape(-1, points.shape[1]).astype(np.float32)
 
-    def tell(self, rewards: Floats, impressions: Floats) -> None:
+    def tell(self, rewards: Floats, descriptors: Floats) -> None:
         climbing = self._climbing()
         costs = -rewards.astype(np.float64).reshape(len(climbing), -1)
         slopes = (costs[:, 1:] - costs[:, :1]) / self._steps(self._points[climbing])

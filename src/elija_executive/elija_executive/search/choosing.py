@@ -43,6 +43,7 @@ Weights = Annotated[dict[str, float], Field(min_length=1), AfterValidator(_of_me
 
 
 def measure(scores: Scores, name: str) -> Floats:
+    """The values (patterns,) of one of ``MEASURES``: a reward term or a behaviour descriptor."""
     if name == "tilt":
         return measure(scores, "low_balance") - measure(scores, "high_balance")
     if name in TERMS:
@@ -59,10 +60,14 @@ def inside(scores: Scores, ranges: Mapping[str, tuple[float, float]]) -> NDArray
 
 
 def spread(points: Floats, values: Floats, count: int) -> Clusters:
-    """Cover the points with at most ``count`` of them, each the best of its neighbourhood.
+    """Cover points (n, dimensions) with at most ``count`` exemplars, by non-maximum suppression.
 
-    From the best down, a point is chosen unless a chosen one lies within some radius, which is the
-    least that ``count`` allows. That reaches the corners of a cloud, where K-means stays inside it.
+    In falling order of ``values`` (n,), a point is chosen unless a chosen one lies within a
+    Euclidean radius r. Bisection finds the least r that ``count`` allows (our own). That reaches
+    the corners of a cloud, where K-means stays inside it.
+
+    >>> spread(np.float32([[0], [0.1], [5]]), np.float32([1, 2, 0]), 2).exemplars.tolist()
+    [1, 2]
     """
     order = np.argsort(-values, kind="stable")
 
@@ -84,7 +89,10 @@ def spread(points: Floats, values: Floats, count: int) -> Clusters:
 
 
 def k_means(points: Floats, count: int, seed: int) -> Clusters:
-    """Standard K-means. The exemplar of a cluster is the member nearest to its mean."""
+    """K-means on points (n, dimensions), by scikit-learn: the least sum of |point - mean|^2.
+
+    The exemplar of a cluster is the member nearest to its mean.
+    """
     from sklearn.cluster import KMeans  # Slow to import, and checking a preset must not wait.
 
     count = min(count, len(np.unique(points, axis=0)))

@@ -1,4 +1,4 @@
-"""Quality-diversity search: the best point for every kind of impression."""
+"""Quality-diversity search: the best point in each cell of a grid of behaviour descriptors."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ class QualityDiversitySettings(base.Settings):
     cells: dict[str, Annotated[int, Field(ge=2, le=200)]] = Field(
         {"place": 6, "brightness": 10}, min_length=1
     )
-    """The grid: how many cells divide each named impression."""
+    """The grid: how many cells divide each named behaviour descriptor."""
     generations: int = Field(30, ge=1, le=100_000)
     """How many batches are tried. The first is drawn at random."""
     population: int = Field(128, ge=2, le=8192)
@@ -45,11 +45,16 @@ class QualityDiversitySettings(base.Settings):
 
 
 class QualityDiversity:
-    """MAP-Elites with the Iso+LineDD operator, by pyribs, and two mutations of single coordinates.
+    """MAP-Elites (Mouret and Clune, 2015), by pyribs, with two mutations of our own.
 
-    Every filled cell is as likely a parent as any other. So a place that 2% of random postures
-    reach gets as much practice as one that a quarter of them do. Relaxing sheds the movements that
-    a sound does not need, and leaping crosses ranges in which an articulator has no effect.
+    A child of the elites x and y comes from the Iso+LineDD operator (Vassiliades and Mouret, 2018):
+
+        child = x + spread N(0, I) + 0.2 N(0, 1) (y - x)
+
+    Each coordinate then goes back to rest with the chance ``relax``, which sheds movements that a
+    sound does not need. It is drawn afresh with the chance ``leap``, which crosses ranges in which
+    an articulator has no effect. Every filled cell is as likely a parent as any other, so a place
+    that few random postures reach gets as much practice as a common one.
     """
 
     Settings = QualityDiversitySettings
@@ -91,8 +96,8 @@ class QualityDiversity:
         self._asked = points.astype(np.float32)
         return self._asked
 
-    def tell(self, rewards: Floats, impressions: Floats) -> None:
-        self._archive.add(self._asked, rewards, impressions[:, self._columns])
+    def tell(self, rewards: Floats, descriptors: Floats) -> None:
+        self._archive.add(self._asked, rewards, descriptors[:, self._columns])
         self._generation += 1
 
     def finds(self) -> Floats:

@@ -1,15 +1,13 @@
-"""Babbling to a new caregiver with the units that Elija already has, to learn how she sounds."""
+"""Speaker adaptation: babbling to a new caregiver with the units that Elija already has."""
 
 from __future__ import annotations
-
-from itertools import islice
 
 from pydantic import Field
 
 from elija_core.lesson import Stage
 from elija_executive.step import Step, StepSettings
-from elija_executive.units.babbles import Form, babbles
-from elija_executive.units.inventory import Inventory, answer_to, babbled
+from elija_executive.units.babbles import Form, babbles, still_to_say
+from elija_executive.units.inventory import Inventory, answer_to, babble_records
 
 
 class AdaptSettings(StepSettings):
@@ -19,35 +17,26 @@ class AdaptSettings(StepSettings):
 
 
 class Adapt(Step[AdaptSettings]):
-    """With no acoustic model for this front end, the words step fits one to these answers."""
+    """Each answer adapts the acoustic model to its speaker, if the model can adapt.
+
+    With no acoustic model for this front end, the words step fits one to these answers.
+    """
 
     Settings = AdaptSettings
     state = Stage.BABBLE
 
     def run(self) -> None:
-        inventory, count = Inventory(self.mind), self.settings.babbles
-        if not inventory.kept():
+        agent, inventory, count = self.agent, Inventory(self.agent), self.settings.babbles
+        if not (units := inventory.kept()):
             raise ValueError(f"the step {self.name!r} needs units; start --from raised")
-        if self.progress is None:
-            rows = babbles(
-                inventory.kept(),
-                self.settings.forms,
-                0,
-                self.mind.space,
-                self.random(),
-                self.mind.next_action,
-            )
-            plan = list(islice(rows, count))
-            self.commit({"first": plan[0].id, "turn": len(self.mind.turns)}, actions=plan)
+        forms = self.settings.forms
+        drawn = babbles(units, forms, 0, agent.space, self.random(), agent.next_action)
+        due = still_to_say(self, drawn, count)
         if model := inventory.model():
-            self.mind.perception.adopt(model)
-        for done in range(len(self.mind.turns) - self.progress["turn"], count):
-            self.report(done, count)
-            action = self.mind.actions[self.progress["first"] + done]
-            turn = self.conversation.babble(action)
-            answers, speakers = answer_to(action, turn.index, turn.heard), []
-            if answers and model and model.voiceprints.size:
+            agent.perception.adopt(model)
+        for turn in self.babble(due, count - len(due), count):
+            answers, speakers = answer_to(agent.actions[turn.action], turn.index, turn.heard), []
+            if answers and model and model.can_adapt:
                 speaker = inventory.speaker_of(turn.heard, model)
-                speakers.append(self.mind.perception.adapt(speaker, answers))
-            self.commit(**babbled(turn), speakers=speakers)
-        self.report(count, count)
+                speakers.append(agent.perception.adapt(speaker, answers))
+            self.commit(**babble_records(turn), speakers=speakers)

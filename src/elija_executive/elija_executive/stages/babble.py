@@ -1,4 +1,4 @@
-"""Babbling: an answer keeps an action, and is tied to it (Howard and Messum, 2011)."""
+"""Babbling: an answer keeps an action, and is associated with it (Howard and Messum, 2011)."""
 
 from __future__ import annotations
 
@@ -12,48 +12,41 @@ from elija_core.memory import Action, Association
 from elija_executive.shapes import Shape, kept
 from elija_executive.step import Step, StepSettings
 
-_REHEARSED = 64
-
 
 class BabbleSettings(StepSettings):
     shapes: tuple[Shape, ...] | None = None
     """The shapes that are said; by default, all."""
     repeats: int = Field(1, ge=1, le=100)
-    """How often each action is said in all. It is dropped if she never answers."""
+    """How often each action is said in all. It is dropped if the caregiver never answers."""
 
 
 class Babble(Step[BabbleSettings]):
-    """Says the repertoire in random order. What it says does not depend on her answers."""
+    """Says the repertoire in random order. What it says does not depend on the answers."""
 
     Settings = BabbleSettings
     state = Stage.BABBLE
 
     def run(self) -> None:
         counts = Counter[str](self.progress or {})
-        answered = {tie.action for tie in self.mind.associations.values()}
+        answered = {link.action for link in self.agent.associations.values()}
         due = self._due()
-        total = counts["said"] + len(due)
-        for at, (repeat, action) in enumerate(due):
-            self.report(counts["said"], total)
-            if at % _REHEARSED == 0:
-                self.conversation.rehearse([each for _, each in due[at : at + _REHEARSED]])
-            turn = self.conversation.babble(action)
-            ties, dropped = [], []
+        turns = self.babble([each for _, each in due], counts["said"], counts["said"] + len(due))
+        for (repeat, action), turn in zip(due, turns, strict=True):
+            links, dropped = [], []
             if turn.heard.seconds:
                 answered.add(action.id)
-                ties = [Association(turn.index, action.id, action.id, confirmed=0, refuted=0)]
+                links = [Association(turn.index, action.id, action.id, confirmed=0, refuted=0)]
             elif repeat + 1 == self.settings.repeats and action.id not in answered:
                 dropped = [replace(action, kept=False)]
-            counts.update(said=1, answered=len(ties))
-            self.commit(counts, turns=[turn], associations=ties, actions=dropped)
-        self.report(total, total)
+            counts.update(said=1, answered=len(links))
+            self.commit(counts, turns=[turn], associations=links, actions=dropped)
 
     def _due(self) -> list[tuple[int, Action]]:
         """Each saying that is still to come, with how many of that action go before it."""
-        said = Counter(turn.action for turn in self.mind.turns if turn.kind == TurnKind.BABBLE)
+        said = Counter(turn.action for turn in self.agent.turns if turn.kind == TurnKind.BABBLE)
         due = [
             (repeat, action)
-            for action in kept(self.mind, self.settings.shapes)
+            for action in kept(self.agent, self.settings.shapes)
             for repeat in range(said[action.id], self.settings.repeats)
         ]
         return sorted(due, key=lambda each: (each[0], self.random(each[0], each[1].id).random()))

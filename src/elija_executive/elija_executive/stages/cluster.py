@@ -17,7 +17,6 @@ from elija_core.sound import Floats
 from elija_executive.search.choosing import Weights, k_means, measure, spread
 from elija_executive.shapes import Shape, kept
 from elija_executive.step import Step, StepSettings
-from elija_executive.syllabary import answers
 
 
 class ClusterSettings(StepSettings):
@@ -31,8 +30,9 @@ class ClusterSettings(StepSettings):
     measures: Weights = Field({"brightness": 1, "contact": 1, "place": 1})
     """For ``impressions``, the weight of each measure."""
     consolidate: bool = True
-    """Keep only each category's exemplar, and tie the others' answers to it. If off, every action
-    stays, and its answers are filed under the category."""
+    """Keep only each category's exemplar, and give it the others' answers. If off, every action
+    stays, and its answers are filed under the category.
+    """
 
 
 class Cluster(Step[ClusterSettings]):
@@ -45,45 +45,49 @@ class Cluster(Step[ClusterSettings]):
         if self.progress is not None:
             return
         self.report(0, 1)
-        actions = {action.id: action for action in kept(self.mind, self.settings.shapes)}
-        ties = [tie for _, tie in sorted(self.mind.associations.items()) if tie.action in actions]
+        actions = {action.id: action for action in kept(self.agent, self.settings.shapes)}
+        links = [
+            link for _, link in sorted(self.agent.associations.items()) if link.action in actions
+        ]
         by_answer = self.settings.by == "answer"
-        members = [tie.action for tie in ties] if by_answer else list(actions)
+        members = [link.action for link in links] if by_answer else list(actions)
         exemplars: list[int] = []
         if members:
-            clusters = self._clusters(list(actions.values()), ties)
+            clusters = self._clusters(list(actions.values()), links)
             exemplars = [members[at] for at in clusters.exemplars[clusters.labels]]
         exemplar_of = dict(zip(members, exemplars, strict=True))
-        categories = exemplars if by_answer else [exemplar_of[tie.action] for tie in ties]
-        ties = [replace(tie, category=own) for tie, own in zip(ties, categories, strict=True)]
+        categories = exemplars if by_answer else [exemplar_of[link.action] for link in links]
+        links = [replace(link, category=own) for link, own in zip(links, categories, strict=True)]
         dropped = []
         if self.settings.consolidate:
-            ties = [replace(tie, action=tie.category) for tie in ties]
+            links = [replace(link, action=link.category) for link in links]
             dropped = [
                 replace(actions[own], kept=False) for own in sorted({*members} - {*exemplars})
             ]
         counts = {"members": len(members), "categories": len(set(exemplars))}
-        self.commit(counts, actions=dropped, associations=ties)
+        self.commit(counts, actions=dropped, associations=links)
         self.report(1, 1)
 
-    def _clusters(self, actions: Sequence[Action], ties: Sequence[Association]) -> Clusters:
-        mind, settings = self.mind, self.settings
+    def _clusters(self, actions: Sequence[Action], links: Sequence[Association]) -> Clusters:
+        agent, settings = self.agent, self.settings
         patterns, seed = [each.pattern for each in actions], int(self.random().integers(2**31))
         match settings.by:
             case "answer":
-                hers = [sound for batch in answers(mind, ties) for sound in batch]
-                return mind.perception.cluster(hers, settings.count, seed)
+                answers = [sound for batch in agent.answers(links) for _, sound in batch]
+                return agent.perception.cluster(answers, settings.count, seed)
             case "sound":
-                sounds = [utterance.sound for utterance in mind.synth.render(patterns)]
-                return mind.perception.cluster(sounds, settings.count, seed)
+                sounds = [utterance.sound for utterance in agent.synth.render(patterns)]
+                return agent.perception.cluster(sounds, settings.count, seed)
             case "motor":
                 return k_means(_side_by_side([p.targets for p in patterns]), settings.count, seed)
             case "touch":
-                places = [utterance.touch.mean(axis=0) for utterance in mind.synth.render(patterns)]
+                places = [
+                    utterance.touch.mean(axis=0) for utterance in agent.synth.render(patterns)
+                ]
                 return k_means(np.array(places), settings.count, seed)
             case "impressions":
                 weights = dict(sorted(settings.measures.items()))
-                scores = mind.reward.score(
+                scores = agent.reward.score(
                     patterns, Attention(sensitivity="sensitivity" in weights)
                 )
                 points = np.column_stack([measure(scores, name) * w for name, w in weights.items()])

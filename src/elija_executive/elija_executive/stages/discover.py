@@ -105,7 +105,7 @@ class Discover(Step[DiscoverSettings]):
         settings, counts = self.settings, Counter[str](self.progress or {})
         shape = settings.shape + (settings.before or "")
         following = self._following()
-        self._habituate([a for a in self.mind.actions.values() if a.shape == shape], replace=True)
+        self._habituate([a for a in self.agent.actions.values() if a.shape == shape], replace=True)
         for index in range(counts["rounds"], settings.rounds):
             round_ = self._round(index, following[index % len(following)])
             points, trials = self._search(index, round_)
@@ -125,7 +125,7 @@ class Discover(Step[DiscoverSettings]):
     def _following(self) -> list[Action] | list[None]:
         if self.settings.before is None:
             return [None]
-        actions = kept(self.mind, [self.settings.before])
+        actions = kept(self.agent, [self.settings.before])
         if not actions:
             raise ValueError(
                 f"step {self.name!r} needs a kept {self.settings.before}; none is left"
@@ -133,7 +133,7 @@ class Discover(Step[DiscoverSettings]):
         return [actions[at] for at in self.random().permutation(len(actions))]
 
     def _round(self, index: int, following: Action | None) -> _Round:
-        settings, space = self.settings, self.mind.space
+        settings, space = self.settings, self.agent.space
         posture, free = space.rest.copy(), space.having(Role.ARTICULATOR)
         for role, levels in (
             (Role.VOICING, settings.voicing),
@@ -167,7 +167,7 @@ class Discover(Step[DiscoverSettings]):
     def _score(self, targets: Floats, attention: Attention) -> Scores:
         timing = MotorPattern.of(np.zeros(targets.shape[1:]), self.settings.trial_s)
         trials = [MotorPattern(rows, timing.durations_s, timing.betas) for rows in targets]
-        return self.mind.reward.score(trials, attention)
+        return self.agent.reward.score(trials, attention)
 
     def _attention_with_sensitivity(self) -> Attention:
         """Sensitivity is measured only if it has a weight, so pruning by it lends it a tiny one."""
@@ -181,7 +181,7 @@ class Discover(Step[DiscoverSettings]):
         self, index: int, round_: _Round, targets: Floats, rewards: Floats, keep: set[int]
     ) -> list[Action]:
         """A posture that was found before another is kept only as a part of the two."""
-        settings, after, first = self.settings, round_.following, self.mind.next_action
+        settings, after, first = self.settings, round_.following, self.agent.next_action
         shortest, longest = sorted(settings.seconds)
         seconds = self.random(2, index).uniform(shortest, longest, size=targets.shape[:2])
         actions: list[Action] = []
@@ -199,4 +199,4 @@ class Discover(Step[DiscoverSettings]):
             trials = [
                 MotorPattern.of(each.pattern.targets, self.settings.trial_s) for each in actions
             ]
-            self.mind.reward.habituate(trials, replace)
+            self.agent.reward.habituate(trials, replace)

@@ -1,10 +1,9 @@
-"""Babbling to find out which single targets are sounds of her language, and to perfect them."""
+"""Babbling to find which units draw distinct answers from the caregiver, and to refine them."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import islice
 from typing import Annotated
 
 import numpy as np
@@ -17,14 +16,13 @@ from elija_core.motor import Role
 from elija_core.sound import Floats
 from elija_executive.search.choosing import spread
 from elija_executive.step import Context, Step, StepSettings
-from elija_executive.units import selection
-from elija_executive.units.babbles import Form, babbles
-from elija_executive.units.inventory import Inventory, babbled
+from elija_executive.units.babbles import Form, babbles, still_to_say
+from elija_executive.units.inventory import Inventory, babble_records
 from elija_executive.units.priors import prior_costs
+from elija_executive.units.selection import select_units
 from elija_executive.units.syllables import GLIDE, postures_of
 
-_REHEARSED = 64
-_STRIDE = 2.5
+_STEP_SIZE = 2.5
 _NUCLEI_FALL, _MARGINS_FALL = (0, 0.5), (0.25, 0.8)
 """The parts of the step in which their counts fall."""
 
@@ -33,7 +31,7 @@ Count = Annotated[int, Field(ge=1, le=1000)]
 
 class ExploreSettings(StepSettings):
     rounds: int = Field(10, ge=1, le=100)
-    """After each round, Elija weighs all her answers, gives up some units and adjusts the rest."""
+    """After each, Elija retrains the unit HMMs, gives up some units and adjusts the rest."""
     babbles: int = Field(900, ge=1, le=20_000)
     """In each round."""
     forms: list[Form] = Field(["CVC", "CVCVC", "CVC", "CV", "CVC", "CVCV", "VC"], min_length=1)
@@ -43,7 +41,7 @@ class ExploreSettings(StepSettings):
     margins: tuple[Count, Count] = (150, 48)
     """The same for the other units: closures, frictions, nasals and glides."""
     wander: float = Field(0.15, ge=0, le=1)
-    """How far each babble strays from its units' postures. With 0 they are never adjusted."""
+    """The standard deviation of the perturbations of postures. With 0 they are never adjusted."""
 
 
 class Explore(Step[ExploreSettings]):
@@ -54,63 +52,53 @@ class Explore(Step[ExploreSettings]):
 
     def __init__(self, name: str, settings: ExploreSettings, context: Context) -> None:
         super().__init__(name, settings, context)
-        self._inventory = Inventory(self.mind)
+        self._inventory = Inventory(self.agent)
 
     def run(self) -> None:
         if self.progress is None:
             self._adopt()
-        while (progress := self.progress)["round"] < self.settings.rounds:
-            if "first" not in progress:
-                plan = self._plan(progress["round"])
-                self.commit(
-                    {**progress, "first": plan[0].id, "turn": len(self.mind.turns)}, actions=plan
-                )
-            self._babble(**self.progress)
-            self._weigh(progress["round"], self.progress["first"])
+        for round_ in range(self.progress["round"], self.settings.rounds):
+            self._babble_round(round_)
+            self._reestimate(round_, self.progress["first"])
 
     def _adopt(self) -> None:
         """Copy what has been discovered into units, which are then free to change."""
         adopted = {unit.parts[0] for unit in self._inventory.tried()}
-        found = [a for a in self.mind.repertoire() if not a.parts and a.id not in adopted]
+        found = [a for a in self.agent.repertoire() if not a.parts and a.id not in adopted]
         found = [action for action in found if len(action.shape) == 1]
         opens = [action for action in found if action.shape == NUCLEUS]
         others = [action for action in found if action.shape != NUCLEUS]
         margins = self.settings.margins[0]
-        glides = [replace(action, shape=GLIDE) for action in _apart(opens, margins // 5)]
-        chosen = _apart(opens, self.settings.nuclei[0]) + glides
-        chosen += _apart(others, margins - len(glides))
+        glides = [replace(action, shape=GLIDE) for action in _most_distinct(opens, margins // 5)]
+        chosen = _most_distinct(opens, self.settings.nuclei[0]) + glides
+        chosen += _most_distinct(others, margins - len(glides))
         if not (adopted or opens):
             raise ValueError(f"the step {self.name!r} needs vowels, and none has been discovered")
-        ids = enumerate(chosen, self.mind.next_action)
+        ids = enumerate(chosen, self.agent.next_action)
         units = [replace(action, id=id_, parts=(action.id,)) for id_, action in ids]
         self.commit({"round": 0}, actions=units, units=[Unit(unit.id) for unit in units])
 
-    def _plan(self, round_: int) -> list[Action]:
-        units, forms, wander = self._inventory.kept(), self.settings.forms, self.settings.wander
-        random, first = self.random(round_), self.mind.next_action
-        rows = babbles(units, forms, wander, self.mind.space, random, first)
-        return list(islice(rows, self.settings.babbles))
+    def _babble_round(self, round_: int) -> None:
+        agent, settings, count = self.agent, self.settings, self.settings.babbles
+        units, random = self._inventory.kept(), self.random(round_)
+        drawn = babbles(
+            units, settings.forms, settings.wander, agent.space, random, agent.next_action
+        )
+        due = still_to_say(self, drawn, count)
+        for turn in self.babble(due, (round_ + 1) * count - len(due), settings.rounds * count):
+            self.commit(**babble_records(turn))
 
-    def _babble(self, round: int, first: int, turn: int) -> None:
-        count = self.settings.babbles
-        for start in range(len(self.mind.turns) - turn, count, _REHEARSED):
-            batch = [self.mind.actions[first + at] for at in range(count)[start:][:_REHEARSED]]
-            self.conversation.rehearse(batch)
-            for at, action in enumerate(batch, start):
-                self.report(round * count + at, self.settings.rounds * count)
-                self.commit(**babbled(self.conversation.babble(action)))
-        self.report((round + 1) * count, self.settings.rounds * count)
-
-    def _weigh(self, round_: int, first: int) -> None:
+    def _reestimate(self, round_: int, first: int) -> None:
+        """Train the HMMs, select units, and update postures by the babbles from ``first`` on."""
         if not (found := self._inventory.fit()):
             self.commit({"round": round_ + 1})
             return
-        ties, fit = found
-        kept = self._chosen(fit, round_)
-        ends = np.cumsum([len(self.mind.actions[tie.action].parts) for tie in ties])
+        links, fit = found
+        kept = self._selected(fit, round_)
+        ends = np.cumsum([len(self.agent.actions[link.action].parts) for link in links])
         agreements = np.split(fit.agreement, ends[:-1])
-        fresh = [(t, a) for t, a in zip(ties, agreements, strict=True) if t.action >= first]
-        postures = self._adjusted(fresh)
+        fresh = [(t, a) for t, a in zip(links, agreements, strict=True) if t.action >= first]
+        postures = self._updated_postures(fresh)
         units = [
             replace(
                 unit,
@@ -119,15 +107,18 @@ class Explore(Step[ExploreSettings]):
             )
             for unit in self._inventory.tried()
         ]
-        weighed = [
-            replace(tie, confirmed=float(each.sum()), refuted=float((1 - each).sum()))
-            for tie, each in fresh
+        scored = [
+            replace(link, confirmed=float(each.sum()), refuted=float((1 - each).sum()))
+            for link, each in fresh
         ]
         models = [fit.model.only(kept)] if round_ + 1 == self.settings.rounds else []
-        self.commit({"round": round_ + 1}, actions=units, associations=weighed, models=models)
+        self.commit({"round": round_ + 1}, actions=units, associations=scored, models=models)
 
-    def _chosen(self, fit: Fit, round_: int) -> set[int]:
-        """The counts fall by a steady factor. Nuclei go first: margins are judged beside them."""
+    def _selected(self, fit: Fit, round_: int) -> set[int]:
+        """The units to keep. Nuclei are pruned first, since margins are judged beside them.
+
+        count = start^(1 - a) end^a        a rises from 0 to 1 over that kind's part of the step
+        """
         kept: set[int] = set()
         priors = prior_costs(fit.model, self._inventory.efforts())
         for nuclear, (start, end), falling in (
@@ -137,27 +128,35 @@ class Explore(Step[ExploreSettings]):
             along = np.interp((round_ + 1) / self.settings.rounds, falling, (0, 1))
             units = [u.id for u in self._inventory.tried() if (u.shape == NUCLEUS) == nuclear]
             count = round(start ** (1 - along) * end**along)
-            kept.update(selection.chosen(fit, priors, units, count))
+            kept.update(select_units(fit, priors, units, count))
         return kept
 
-    def _adjusted(self, weighed: Sequence[tuple[Association, Floats]]) -> dict[int, Floats]:
-        """Each posture moves towards the perturbations that drew its usual answer."""
-        if not weighed:
+    def _updated_postures(self, scored: Sequence[tuple[Association, Floats]]) -> dict[int, Floats]:
+        """Each unit's new posture (1, parameters), a step up the gradient of its agreement.
+
+        With x[i] the perturbed postures in which it was said, and a[i] the answers'
+        `Fit.agreement`:
+
+            posture' = clip(posture + 2.5 sum_i (a[i] - mean(a)) x[i] / (sum_i a[i] + 4), -1, 1)
+
+        Pitch stays. The rule is our own, and like REINFORCE with a baseline (Williams, 1992).
+        """
+        if not scored:
             return {}
-        said = [self.mind.actions[tie.action] for tie, _ in weighed]
+        said = [self.agent.actions[link.action] for link, _ in scored]
         owners, postures = np.concatenate([action.parts for action in said]), postures_of(said)
-        agreement = np.concatenate([each for _, each in weighed])
-        free = np.not_equal(self.mind.space.roles, Role.PITCH)
+        agreement = np.concatenate([each for _, each in scored])
+        free = np.not_equal(self.agent.space.roles, Role.PITCH)
         adjusted = {}
         for unit in np.unique(owners).tolist():
             weights, tried = agreement[owners == unit], postures[owners == unit]
-            pull = (weights - weights.mean()) @ tried / (weights.sum() + 4)
-            moved = self.mind.actions[unit].pattern.targets + _STRIDE * pull * free
+            gradient = (weights - weights.mean()) @ tried / (weights.sum() + 4)
+            moved = self.agent.actions[unit].pattern.targets + _STEP_SIZE * gradient * free
             adjusted[unit] = moved.clip(-1, 1).astype(np.float32)
         return adjusted
 
 
-def _apart(actions: Sequence[Action], count: int) -> list[Action]:
+def _most_distinct(actions: Sequence[Action], count: int) -> list[Action]:
     """At most ``count``, whose postures are as different as can be."""
     if len(actions) <= count:
         return list(actions)

@@ -1,180 +1,140 @@
-"""Learning words as rows of units, and practising them against her reformulations."""
+"""Learning words as sequences of units, practised against the caregiver's reformulations."""
 
 from __future__ import annotations
 
-from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 from operator import attrgetter
 
-import numpy as np
+from numpy.random import Generator
 from pydantic import Field
 
 from elija_core.acoustics import AcousticModel, Answer, Speaker
-from elija_core.lesson import Signal, Stage, TurnKind
-from elija_core.memory import NO_ACTION, Action, Turn, Unit, Word
+from elija_core.lesson import TurnKind
+from elija_core.memory import Action, Turn, Unit, Word
 from elija_core.motor import MotorPattern
 from elija_core.sound import Sound
 from elija_executive.conversation import MOST_TRIES
-from elija_executive.step import Context, Step, StepSettings
-from elija_executive.units.drafts import Draft, Drafter
-from elija_executive.units.inventory import Inventory, answer_to, babbled
+from elija_executive.evidence import with_verdict
+from elija_executive.step import Records, StepSettings
+from elija_executive.units.candidates import Candidate, CandidateGenerator
+from elija_executive.units.inventory import Inventory, answer_to, babble_records
 from elija_executive.units.priors import prior_costs
+from elija_executive.word_lesson import WordLesson
 
 _PATIENCE = 6
-"""Elija stops practising a word once she has let this many of its sayings pass in silence."""
+"""Practice of a word stops when this many babbles in a row have had no answer."""
 _GOOD_ENOUGH = 1.5
-"""An answer that differs from her word by no more frames than this is her word."""
+"""Practice stops when the best candidate's error is at most this many frames."""
 _BATCH = 4
+_BLAME = 0.5
+"""The units of a rejected try share this much of a failure."""
 
 
 class PractiseSettings(StepSettings):
     echoes: int = Field(26, ge=0, le=400)
-    """The most times that Elija says a word for her to say back, before it asks for a verdict."""
+    """The most reformulations of one word that Elija seeks, before it asks for a verdict."""
     tries: int = Field(MOST_TRIES, ge=1, le=MOST_TRIES)
     """The most verdicts that it asks for."""
 
 
-class Practise(Step[PractiseSettings]):
-    """A word that a crash cut short is gone through again, with its turns read from the memory."""
+class Practise(WordLesson[PractiseSettings]):
+    """The candidates are the word's Viterbi decoding, and variations of it that practice favours.
+
+    If the caregiver accepts none, the word is the first try, whose cost was least.
+    """
 
     Settings = PractiseSettings
-    state = Stage.LEARN_WORDS
-    recurs = True
-
-    def __init__(self, name: str, settings: PractiseSettings, context: Context) -> None:
-        super().__init__(name, settings, context)
-        self._inventory = Inventory(self.mind)
-        self._taken: deque[Turn] = deque()
-        self._answers: list[Answer] = []
-        """Her answers while one word is practised."""
+    stored = 0
 
     def run(self) -> None:
-        model = self._model
-        if model.front_end not in self.mind.models:
-            self.commit(models=[model])
-        if self.progress is None:
-            self.commit({})
-        if "asked" in self.progress:
-            turns = self.mind.turns[self.progress["asked"] :]
-            sounds = self.mind.memory.sounds(tuple(turn.index for turn in turns))
-            self._taken += (replace(t, heard=s) for t, s in zip(turns, sounds, strict=True))
-            self._learn(self._taken.popleft())
-        while (turn := self.conversation.ask()).signal != Signal.FINISH:
-            if turn.signal != Signal.SHOW or not len(turn.heard.samples):
-                self.commit(turns=[turn])
-                continue
-            word = Word(turn.object_id, turn.index, NO_ACTION, False)
-            earlier = self.mind.words.get(turn.object_id, word)
-            progress = {**self.progress, "asked": turn.index}
-            self.commit(progress, turns=[turn], words=[replace(earlier, turn=turn.index)])
-            self._learn(turn)
-        self.report(len(self.mind.words), len(self.mind.words))
+        if self._model.front_end not in self.agent.models:
+            self.commit(models=[self._model])
+        self.learn_words(self.settings.tries)
+
+    def hear(self, turn: Turn, again: bool) -> None:
+        """A word is practised once. Hearing it again adds that hearing's best decoding."""
+        if again:
+            generator = self._generator(turn.heard, self._speaker)
+            self._tries: dict[bytes, Action] = (
+                _by_pattern([generator.action(generator.first)]) | self._tries
+            )
+            return
+        self._speaker: Speaker = self._inventory.speaker_of(turn.heard, self._model)
+        self._answers = [Answer(turn.index, turn.heard, (), "")]
+        generator, random = self._generator(turn.heard, self._speaker), self.random(turn.index)
+        found = self._practise(generator, random)
+        found += [generator.vary(found[0], random) for _ in range(MOST_TRIES + 1 - len(found))]
+        self._tries = dict(islice(_by_pattern(map(generator.action, found)).items(), MOST_TRIES))
+
+    def candidates(self) -> dict[bytes, Action]:
+        return self._tries
+
+    def after_word(self, word: Word, verdicts: Sequence[Turn]) -> Records:
+        """Each verdict is evidence on the try's units, and the model adapts to the speaker."""
+        units: dict[int, Unit] = {}
+        for turn in verdicts:
+            for part in (parts := self.agent.actions[turn.action].parts):
+                unit = units.get(part, self.agent.units[part])
+                units[part] = with_verdict(unit, turn.signal, _BLAME / len(parts))
+        records: Records = {
+            "units": [replace(u, refuted=round(u.refuted, 3)) for u in units.values()]
+        }
+        if word.accepted:
+            said = self.agent.actions[word.action]
+            self._answers[0] = replace(self._answers[0], units=said.parts, shape=said.shape)
+        if self._model.can_adapt:
+            records["speakers"] = [self.agent.perception.adapt(self._speaker, self._answers)]
+        return records
 
     def repeat(self, sound: Sound) -> MotorPattern:
-        if self.progress is None and not self.mind.models:
+        """The pattern for the sound's best decoding."""
+        if self.progress is None and not self.agent.models:
             raise ValueError("Elija has not finished babbling; run `elija learn` to go on")
-        drafter = self._drafter(sound, self._inventory.speaker_of(sound, self._model))
-        return drafter.action(drafter.first).pattern
+        generator = self._generator(sound, self._inventory.speaker_of(sound, self._model))
+        return generator.action(generator.first).pattern
 
-    def _learn(self, asked: Turn) -> None:
-        """If she accepts no try, the word is the first, in which Elija had most faith."""
-        self.report(len(self.mind.words) - 1, 0)
-        speaker = self._inventory.speaker_of(asked.heard, self._model)
-        drafter, random = self._drafter(asked.heard, speaker), self.random(asked.index)
-        drafts = self._practised(drafter, random)
-        drafts += [drafter.varied(drafts[0], random) for _ in range(MOST_TRIES + 1 - len(drafts))]
-        tries = _distinct([drafter.action(draft) for draft in drafts])[:MOST_TRIES]
-        verdicts = self._offer(tries, asked.object_id, speaker)
-        accepted = verdicts[-1].signal == Signal.ACCEPT
-        final = verdicts[-1] if accepted else verdicts[0]
-        word = replace(self.mind.words[asked.object_id], action=final.action, accepted=accepted)
-        speakers = []
-        if self._model.voiceprints.size:
-            said = self.mind.actions[final.action]
-            hers = Answer(asked.index, asked.heard, said.parts * accepted, said.shape * accepted)
-            speakers.append(self.mind.perception.adapt(speaker, [hers, *self._answers]))
-        self._taken.clear()
-        self._answers.clear()
-        self.commit({}, words=[word], units=self._tallied(verdicts), speakers=speakers)
+    def _practise(self, generator: CandidateGenerator, random: Generator) -> list[Candidate]:
+        """Stochastic hill climbing on `Candidate.cost` (our own). Gives all it made, best first.
 
-    def _practised(self, drafter: Drafter, random: np.random.Generator) -> list[Draft]:
-        """Say the best draft again beside a few variations of it, until her answer is her word."""
-        drafts, left, batch = [drafter.first], self.settings.echoes, [drafter.first] * 2
+        Each batch says the candidate with the least error and prior cost again, beside variations
+        of the best. A candidate that is good enough is said until it has two reformulations.
+        """
+        found, left, batch = [generator.first], self.settings.echoes, [generator.first] * 2
         unanswered = 0
         while unanswered < _PATIENCE and (batch := batch[:left]):
-            self.conversation.rehearse([drafter.action(draft) for draft in dict.fromkeys(batch)])
-            for draft in batch:
-                self.report(len(self.mind.words) - 1, 0)
-                answer = self._said_back(drafter.action(draft))
-                drafter.note_answer(draft, answer)
-                unanswered = 0 if len(answer.samples) else unanswered + 1
+            self.conversation.rehearse([generator.action(each) for each in dict.fromkeys(batch)])
+            for candidate in batch:
+                reformulation = self._reformulation(generator.action(candidate))
+                generator.score(candidate, reformulation)
+                unanswered = 0 if reformulation.seconds else unanswered + 1
             left -= len(batch)
-            drafts.sort(key=attrgetter("cost"))
-            best = drafts[0]
+            found.sort(key=attrgetter("cost"))
+            best = found[0]
             if best.error > _GOOD_ENOUGH and left >= _BATCH:
-                fresh = [drafter.varied(best, random) for _ in range(_BATCH - 1)]
-                batch = [min(drafts, key=lambda d: d.error + d.prior_cost), *fresh]
-                drafts += fresh
+                fresh = [generator.vary(best, random) for _ in range(_BATCH - 1)]
+                batch = [min(found, key=lambda each: each.error + each.prior_cost), *fresh]
+                found += fresh
             else:
                 batch = [best] * (len(best.errors) < 2)
-        return drafts
+        return found
 
-    def _said_back(self, action: Action) -> Sound:
-        if not (turn := self._recalled(TurnKind.BABBLE)):
+    def _reformulation(self, action: Action) -> Sound:
+        if not (turn := self.logged(TurnKind.BABBLE)):
             turn = self.conversation.babble(action)
-            self.commit(actions=[action], **babbled(turn))
+            self.commit(actions=[action], **babble_records(turn))
         self._answers += answer_to(action, turn.index, turn.heard)
         return turn.heard
 
-    def _offer(self, tries: list[Action], object_id: str, speaker: Speaker) -> list[Turn]:
-        """The turns in which she judged a try, until she accepts one or moves on."""
-        verdicts: list[Turn] = []
-        self.conversation.rehearse(tries)
-        while tries and len(verdicts) < self.settings.tries:
-            if not (turn := self._recalled(TurnKind.TRY)):
-                numbered = [replace(t, id=self.mind.next_action + n) for n, t in enumerate(tries)]
-                turn = self.conversation.offer(numbered, object_id)
-                self.commit(actions=[t for t in numbered if t.id == turn.action], turns=[turn])
-            verdicts.append(turn)
-            if turn.signal not in (Signal.REJECT, Signal.AGAIN):
-                break
-            if turn.signal == Signal.AGAIN and len(verdicts) < self.settings.tries:
-                tries = self._heard_again(object_id, speaker) + tries
-            judged = _distinct([self.mind.actions[each.action] for each in verdicts])
-            tries = _distinct(judged + tries)[len(judged) :]
-        return verdicts
+    def _generator(self, word: Sound, speaker: Speaker) -> CandidateGenerator:
+        priors = prior_costs(self._model, self._efforts, self.agent.units.values())
+        return CandidateGenerator(self.agent, self._model, priors, word, speaker)
 
-    def _heard_again(self, object_id: str, speaker: Speaker) -> list[Action]:
-        """A fresh first draft, if she does say the word again."""
-        if not (turn := self._recalled(TurnKind.ASK)):
-            turn = self.conversation.ask(object_id)
-            self.commit(turns=[turn])
-        if turn.object_id != object_id or not len(turn.heard.samples):
-            return []
-        drafter = self._drafter(turn.heard, speaker)
-        return [drafter.action(drafter.first)]
-
-    def _recalled(self, kind: TurnKind) -> Turn | None:
-        return self._taken.popleft() if self._taken and self._taken[0].kind == kind else None
-
-    def _tallied(self, verdicts: Sequence[Turn]) -> list[Unit]:
-        """An accepted try confirms each of its units. They share the blame for a rejected one."""
-        units: dict[int, Unit] = {}
-        for turn in verdicts:
-            parts = self.mind.actions[turn.action].parts
-            for part in parts if turn.signal != Signal.NONE else ():
-                unit = units.get(part, self.mind.units[part])
-                if turn.signal == Signal.ACCEPT:
-                    units[part] = replace(unit, confirmed=unit.confirmed + 1)
-                else:
-                    units[part] = replace(unit, refuted=unit.refuted + 0.5 / len(parts))
-        return [replace(unit, refuted=round(unit.refuted, 3)) for unit in units.values()]
-
-    def _drafter(self, word: Sound, speaker: Speaker) -> Drafter:
-        priors = prior_costs(self._model, self._efforts, self.mind.units.values())
-        return Drafter(self.mind, self._model, priors, word, speaker)
+    @cached_property
+    def _inventory(self) -> Inventory:
+        return Inventory(self.agent)
 
     @cached_property
     def _efforts(self) -> dict[int, float]:
@@ -182,21 +142,20 @@ class Practise(Step[PractiseSettings]):
 
     @cached_property
     def _model(self) -> AcousticModel:
-        """The memory's, or else one fitted to her answers now. Perception is given it."""
+        """The memory's, or else one fitted to the answers now. Perception adopts it."""
         if not (model := self._inventory.model()):
             if not (found := self._inventory.fit()):
                 raise ValueError(self._why_no_model())
             model = found[1].model.only([unit.id for unit in self._inventory.kept()])
-        self.mind.perception.adopt(model)
+        self.agent.perception.adopt(model)
         return model
 
     def _why_no_model(self) -> str:
-        if not self.mind.models:
-            return "she answered no babble, so Elija has no sounds to make words of"
-        front_end, others = self.mind.perception.front_end(), " and ".join(self.mind.models)
+        if not self.agent.models:
+            return "the caregiver answered no babble, so Elija has no sounds to make words of"
+        front_end, others = self.agent.perception.front_end(), " and ".join(self.agent.models)
         return f"Elija has heard no answer through the front end {front_end!r}, only {others}"
 
 
-def _distinct(actions: Sequence[Action]) -> list[Action]:
-    keys = [a.pattern.targets.tobytes() + a.pattern.durations_s.tobytes() for a in actions]
-    return [action for at, action in enumerate(actions) if keys.index(keys[at]) == at]
+def _by_pattern(actions: Iterable[Action]) -> dict[bytes, Action]:
+    return {action.pattern.to_bytes(): action for action in actions}

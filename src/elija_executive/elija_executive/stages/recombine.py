@@ -40,27 +40,27 @@ class Recombine(Step[RecombineSettings]):
             return
         self.report(0, 1)
         new = self._nasalised() if self.settings.nasalise else []
-        postures = [self._timed(each) for each in kept(self.mind, None) + new if not each.parts]
-        answered = {tie.action for tie in self.mind.associations.values()}
-        old = {a.parts for a in self.mind.actions.values() if a.kept or a.id not in answered}
+        postures = [self._timed(each) for each in kept(self.agent, None) + new if not each.parts]
+        answered = {link.action for link in self.agent.associations.values()}
+        old = {a.parts for a in self.agent.actions.values() if a.kept or a.id not in answered}
         made = {}
         for shape, count in sorted(self.settings.counts.items()):
             choices = [[each for each in postures if each.shape == letter] for letter in shape]
             rows = list(islice(self._fresh(shape, choices, old), count))
-            new += [joined(self.mind.next_action + len(new) + at, r) for at, r in enumerate(rows)]
+            new += [joined(self.agent.next_action + len(new) + at, r) for at, r in enumerate(rows)]
             made[shape] = len(rows)
         self.commit(made, actions=new)
         self.report(1, 1)
 
     def _nasalised(self) -> list[Action]:
-        have = {a.pattern.targets.tobytes() for a in self.mind.actions.values() if a.shape == "N"}
+        have = {a.pattern.targets.tobytes() for a in self.agent.actions.values() if a.shape == "N"}
         copies: list[Action] = []
-        for closure in kept(self.mind, ["C"]):
+        for closure in kept(self.agent, ["C"]):
             targets = closure.pattern.targets.copy()
-            targets[:, self.mind.space.having(Role.NASALITY)] = 1
+            targets[:, self.agent.space.having(Role.NASALITY)] = 1
             if targets.tobytes() not in have:
                 pattern = replace(closure.pattern, targets=targets)
-                own = self.mind.next_action + len(copies)
+                own = self.agent.next_action + len(copies)
                 copies.append(replace(closure, id=own, shape="N", pattern=pattern))
         return copies
 

@@ -26,10 +26,10 @@ class Split(Step[SplitSettings]):
         if self.progress is not None:
             return
         self.report(0, 1)
-        wholes = [action for action in kept(self.mind, self.settings.shapes) if action.parts]
+        wholes = [action for action in kept(self.agent, self.settings.shapes) if action.parts]
         parts = {part for whole in wholes for part in whole.parts}
-        rivals = kept(self.mind, {letter for whole in wholes for letter in whole.shape})
+        rivals = kept(self.agent, {letter for whole in wholes for letter in whole.shape})
         touched = sorted({*parts, *(action.id for action in wholes + rivals)})
-        actions = [replace(self.mind.actions[own], kept=own in parts) for own in touched]
+        actions = [replace(self.agent.actions[own], kept=own in parts) for own in touched]
         self.commit({"wholes": len(wholes), "parts": len(parts)}, actions=actions)
         self.report(1, 1)

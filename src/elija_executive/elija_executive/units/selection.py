@@ -1,4 +1,4 @@
-"""Keeping a few sure units that between them draw all of her sounds."""
+"""Pruning: keeping a few reliable units that between them explain all the caregiver's answers."""
 
 from __future__ import annotations
 
@@ -12,15 +12,20 @@ from elija_core.acoustics import Fit, Position
 _PRIOR_WEIGHT = 6.0
 """The squared distance that a nat of prior cost is worth."""
 _UNEXPLAINED = 60.0
-"""The most that one stretch of her answers can cost."""
+"""The most that one stretch of an answer can cost."""
 
 
-def chosen(fit: Fit, priors: NDArray[np.float64], units: Sequence[int], count: int) -> list[int]:
-    """At most ``count`` of the units; or all, if she has answered none.
+def select_units(
+    fit: Fit, priors: NDArray[np.float64], units: Sequence[int], count: int
+) -> list[int]:
+    """The ids of at most ``count`` of the ``units``; or of all, if none has been answered.
 
-    Greedy facility location (Nemhauser, Wolsey and Fisher, 1978): each next unit is the one that
-    most lowers the sum over stretches of min(distance + prior cost) among the units taken. So a
-    second unit for one sound of hers gains little, and the only one for a rare sound much.
+    Greedy facility location (Nemhauser, Wolsey and Fisher, 1978). With d `Fit.distances` less each
+    stretch's least, and ``priors`` (hmms,) in nats, each next unit is the one that most lowers
+
+        sum over stretches s of min(60, min over the units u taken of d[s, u] + 6 prior[u])
+
+    So a second unit for one sound gains little, and the only one for a rare sound gains much.
     """
     model = fit.model
     rows = np.isin(model.units, units)[fit.hmms] & (fit.frames > 0)

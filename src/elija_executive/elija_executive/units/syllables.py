@@ -17,10 +17,13 @@ _BETA = 50.0
 _FIRST_PITCH, _LAST_PITCH = 0.3, -0.3
 
 
-def strung(
+def concatenate_units(
     id_: int, units: Sequence[Action], postures: Floats, durations_s: ArrayLike, space: MotorSpace
 ) -> Action:
-    """The action that takes each unit's posture in turn, on a falling pitch."""
+    """The action that holds each unit's row of ``postures`` (units, parameters) in turn.
+
+    The pitch falls evenly from 0.3 to -0.3, and the stiffness is 50 a second. Both are innate.
+    """
     pattern = MotorPattern.of(postures.clip(-1, 1), durations_s, _BETA)
     pitch = np.linspace(_FIRST_PITCH, _LAST_PITCH, len(units)) if len(units) > 1 else np.zeros(1)
     pattern.targets[:, space.having(Role.PITCH)] = pitch[:, None]
@@ -29,4 +32,5 @@ def strung(
 
 
 def postures_of(units: Sequence[Action]) -> Floats:
+    """The targets (n, parameters) of these actions, one after another."""
     return np.concatenate([unit.pattern.targets for unit in units])

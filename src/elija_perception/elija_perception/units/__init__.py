@@ -1,4 +1,4 @@
-"""Hearing the caregiver's speech as Elija's units: fitting, adapting, decoding and comparing.
+"""Unit HMMs: Viterbi training, speaker adaptation, Viterbi decoding, and comparing utterances.
 
-Everything here is her speech. Neither Elija's own sound nor a motor pattern ever enters.
+Everything here is the caregiver's speech. Neither Elija's sound nor a motor pattern ever enters.
 """

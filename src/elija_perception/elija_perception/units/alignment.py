@@ -9,13 +9,13 @@ import numpy as np
 from elija_core.acoustics import STATES
 from elija_core.sound import Floats, Ints
 
-_SKIP = 40.0
-"""The cost of leaving out a unit, which she may not have heard."""
+_SKIP_PENALTY = 40.0
+"""The cost of leaving out a unit, which the caregiver may not have heard."""
 _CHUNK = 256
 
 
 def align(
-    answers: Sequence[Floats], sequences: Sequence[Floats], skip: float = _SKIP
+    answers: Sequence[Floats], sequences: Sequence[Floats], skip: float = _SKIP_PENALTY
 ) -> list[Ints]:
     """For each frame of each answer (frames, features), its place in that answer's state sequence.
 

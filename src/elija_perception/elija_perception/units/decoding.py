@@ -1,12 +1,13 @@
-"""Hearing a word as a row of units, by one-pass Viterbi (Vintsyuk, 1971; Ney, 1984).
+"""Decoding speech into a sequence of units, by one-pass Viterbi (Vintsyuk, 1971; Ney, 1984).
 
-A row costs, for each unit u in position p after position q, and each frame x in a state of mean m:
+A path costs, for each unit u in position p after position q, and each frame x in a state of mean m:
 
     sum over units (insertion + prior[u] + transition[q, p])  +  sum over frames e(x, m)
 
     e(x, m) = |x - m|^2 - |x - silence|^2
 
-So silence is free. Costs are squared distances between features.
+So silence is free. Costs are squared distances between features. The transition costs are our own
+and innate: they favour margins and nuclei in turn.
 """
 
 from __future__ import annotations
@@ -45,8 +46,13 @@ def emission_costs(features: Floats, means: Floats, silence: Floats) -> Floats:
     return np.asarray(costs.reshape(len(features), -1, STATES))
 
 
-def cheapest(emissions: Floats, positions: Ints, search: Search) -> tuple[tuple[Span, ...], float]:
-    """The cheapest row of at least one unit, and its cost."""
+def viterbi_decode(
+    emissions: Floats, positions: Ints, search: Search
+) -> tuple[tuple[Span, ...], float]:
+    """The spans of the least costly path with at least one unit, and its cost.
+
+    ``emissions`` is from `emission_costs`, and ``positions`` (hmms,) has each HMM's position.
+    """
     frames, hmms, _ = emissions.shape
     if search.biases.size and search.biases.shape != (frames, hmms):
         raise ValueError(f"the biases have shape {search.biases.shape}; expected {(frames, hmms)}")

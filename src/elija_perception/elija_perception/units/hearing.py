@@ -23,17 +23,17 @@ from elija_perception.front_ends import FrontEnd
 from elija_perception.segmenter import spoken_span
 from elija_perception.units import network
 from elija_perception.units.adaptation import Adaptation
-from elija_perception.units.contrast import differences
-from elija_perception.units.decoding import cheapest, emission_costs
-from elija_perception.units.speakers import likeliest, voiceprint
-from elija_perception.units.training import Observed, trained
+from elija_perception.units.contrast import frame_errors
+from elija_perception.units.decoding import emission_costs, viterbi_decode
+from elija_perception.units.speakers import most_likely_speaker, voiceprint
+from elija_perception.units.training import Observed, viterbi_train
 
 MAX_SECONDS = 60
 """The longest sound that is heard."""
-MARGIN = 3
-"""Frames that are put before and after every sound, so that it can begin and end in silence."""
-_RECENT = 16
-"""The sounds whose observations are kept: a word is decoded many times as it is practised."""
+PADDING_FRAMES = 3
+"""Put before and after every sound, so that it can begin and end in silence."""
+_CACHED = 16
+"""How many sounds' observations and features are kept, since a word is decoded many times."""
 
 
 class UnitHearing:
@@ -44,7 +44,8 @@ class UnitHearing:
         self._identity = identity
         self._answers: dict[int, Observed] = {}
         self._adopted: AcousticModel | None = None
-        self._recent = lru_cache(_RECENT)(self._observed_afresh)
+        self._cached_observations = lru_cache(_CACHED)(self._compute_observations)
+        self._cached_features = lru_cache(_CACHED)(self._compute_features)
 
     def front_end(self) -> str:
         return self._identity
@@ -62,9 +63,8 @@ class UnitHearing:
         if not turns or not self._answers.keys() >= set(turns):
             raise ValueError("a model is fitted to one or more answers that have been observed")
         self._answers = {turn: self._answers[turn] for turn in turns}
-        hop_s = self._front_end.analysis.hop_s
-        offsets = np.rint(np.divide(self._front_end.context_s, hop_s)).astype(np.int32)
-        return trained(list(self._answers.values()), offsets, self._identity)[0]
+        offsets = self._front_end.context_frames
+        return viterbi_train(list(self._answers.values()), offsets, self._identity)[0]
 
     def adopt(self, model: AcousticModel) -> None:
         if model.front_end != self._identity:
@@ -76,18 +76,22 @@ class UnitHearing:
         if not (model.layers and model.means.size and model.means.shape == shape):
             raise ValueError(f"an acoustic model needs layers, and {STATES} means for each HMM")
         self._adopted = model
+        self._cached_observations.cache_clear()
+        self._cached_features.cache_clear()
 
     def identify(self, sound: Sound, speakers: Sequence[Speaker]) -> Speaker:
         stranger = Speaker(max((each.id for each in speakers), default=-1) + 1, self._identity)
-        if not (speakers and self._model.voiceprints.size):
+        if not (speakers and self._model.can_adapt):
             return stranger
-        return likeliest(self._voiceprint(sound), speakers, self._model) or stranger
+        return most_likely_speaker(self._voiceprint(sound), speakers, self._model) or stranger
 
     def adapt(self, speaker: Speaker, answers: Sequence[Answer]) -> Speaker:
-        for answer in answers if self._model.voiceprints.size else ():
+        for answer in answers if self._model.can_adapt else ():
             adaptation = Adaptation(self._model, speaker)
+            observations = self._cached_observations(*_key(answer.sound))
+            features = self._features_of(answer.sound, adaptation)
             speaker = replace(
-                adaptation.after(self._observed(answer.sound), answer.units),
+                adaptation.updated(observations, features, answer.units),
                 turn=answer.turn,
                 voiceprint=self._voiceprint(answer.sound)
                 + (speaker.voiceprint if speaker.utterances else 0),
@@ -97,24 +101,24 @@ class UnitHearing:
     def decode(self, sound: Sound, speaker: Speaker, searches: Sequence[Search]) -> list[Decoding]:
         model, hop_s = self._model, self._front_end.analysis.hop_s
         adaptation = Adaptation(model, speaker)
-        features = adaptation.features(self._observed(sound))
+        features = self._features_of(sound, adaptation)
         emissions = emission_costs(features, adaptation.means(), model.silence)
         return [
-            Decoding(*cheapest(emissions, model.positions, search), len(features), hop_s)
+            Decoding(*viterbi_decode(emissions, model.positions, search), len(features), hop_s)
             for search in searches
         ]
 
     def contrast(self, first: Sound, second: Sound, speaker: Speaker) -> Floats:
         adaptation = Adaptation(self._model, speaker)
-        return differences(*(adaptation.features(self._observed(s)) for s in (first, second)))
+        return frame_errors(*(self._features_of(s, adaptation) for s in (first, second)))
 
     def observations(self, sound: Sound, fine: bool) -> Floats:
-        """(frames, width), with `MARGIN` frames more at each end."""
+        """The front end's fine or coarse (frames, width), with `PADDING_FRAMES` at each end."""
         heard = self._front_end.fine if fine else self._front_end.coarse
         frames = np.asarray(heard(resample(checked(sound), MICROPHONE_RATE_HZ)), np.float32)
         if frames.ndim != 2 or not frames.size or not np.isfinite(frames).all():
             raise ValueError(f"the front end {self._identity!r} gave no finite (frames, width)")
-        return np.pad(frames, ((MARGIN, MARGIN), (0, 0)), mode="edge")
+        return np.pad(frames, ((PADDING_FRAMES, PADDING_FRAMES), (0, 0)), mode="edge")
 
     @property
     def has_network(self) -> bool:
@@ -133,19 +137,30 @@ class UnitHearing:
         return self._adopted
 
     def _voiceprint(self, sound: Sound) -> Floats:
-        observations = self._observed(sound)
-        features = network.features(self._model.layers, observations)
-        return voiceprint(observations, features, self._model)
+        observations = self._cached_observations(*_key(sound))
+        return voiceprint(observations, self._cached_features(*_key(sound), b""), self._model)
 
-    def _observed(self, sound: Sound) -> Floats:
-        samples = sound.samples.astype(np.float32, copy=False).tobytes()
-        return self._recent(samples, sound.rate_hz, self._model.is_network)
+    def _features_of(self, sound: Sound, adaptation: Adaptation) -> Floats:
+        return self._cached_features(*_key(sound), adaptation.offset().tobytes())
 
-    def _observed_afresh(self, samples: bytes, rate_hz: int, fine: bool) -> Floats:
-        return self.observations(Sound(np.frombuffer(samples, np.float32), rate_hz), fine)
+    def _compute_features(self, samples: bytes, rate_hz: int, offset: bytes) -> Floats:
+        observations = self._cached_observations(samples, rate_hz)
+        if offset:
+            observations = observations - np.frombuffer(offset, np.float32)
+        return network.features(self._model.layers, observations)
+
+    def _compute_observations(self, samples: bytes, rate_hz: int) -> Floats:
+        sound = Sound(np.frombuffer(samples, np.float32), rate_hz)
+        return self.observations(sound, self._model.is_network)
+
+
+def _key(sound: Sound) -> tuple[bytes, int]:
+    """A sound by its value, since each request brings a new copy of it."""
+    return sound.samples.astype(np.float32, copy=False).tobytes(), sound.rate_hz
 
 
 def checked(sound: Sound) -> Sound:
+    """The sound itself, or a ValueError if it is too long or not finite."""
     if sound.seconds > MAX_SECONDS:
         raise ValueError(f"a sound lasts {sound.seconds:.1f} s; the limit is {MAX_SECONDS} s")
     if not np.isfinite(sound.samples).all():

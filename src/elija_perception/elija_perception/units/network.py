@@ -32,13 +32,17 @@ def features(layers: Sequence[Layer], observations: Floats) -> Floats:
 
 
 def spliced(frames: Floats, offsets: Ints) -> Floats:
-    """Each frame beside its neighbours. Beyond the ends, the first and last frames stand in."""
+    """Frames (n, width), each with its neighbours at ``offsets`` (taps,), as (n, taps * width).
+
+    Beyond the ends, the first and last frames stand in.
+    """
     around = np.arange(len(frames))[:, None] + offsets
     rows: Floats = frames.take(around, axis=0, mode="clip")
     return rows.reshape(len(frames), -1)
 
 
 def affine(rows: Floats, weights: Floats) -> Floats:
+    """rows W + b, where ``weights`` (inputs + 1, outputs) is W with b as its last row."""
     return np.asarray(rows @ weights[:-1] + weights[-1])
 
 

@@ -1,8 +1,9 @@
 """Viterbi training of unit HMMs with LDA (Juang and Rabiner, 1990; Haeb-Umbach and Ney, 1992).
 
-Each pass averages the frames that are aligned with each state, fits Fisher's discriminants to
-those states, and aligns again. Every state is a Gaussian of unit variance in the discriminants.
-A stretch of an answer counts by its agreement, so what she misheard or made up counts little:
+From a flat start, each pass averages the frames that are aligned with each state, fits an LDA whose
+classes are those states, and aligns again. Every state is a Gaussian of unit variance in the LDA's
+features. A stretch is the part of one answer that goes with one unit. Each is weighted by its
+agreement (our own), so that what the caregiver misheard or made up counts little:
 
     agreement = exp(-max(0, d(own HMM) - min d(any HMM in that position) - 2) / 4)
 
@@ -16,7 +17,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.linalg import eigh
-from scipy.sparse import csr_array
 
 from elija_core.acoustics import (
     NUCLEUS,
@@ -29,13 +29,14 @@ from elija_core.acoustics import (
 )
 from elija_core.sound import Floats, Ints
 from elija_perception.units.alignment import align
+from elija_perception.units.arrays import squared_distances, sums_by
 from elija_perception.units.network import spliced
 
 _FEATURES = 24
 _TIED_PASSES, _UNTIED_PASSES = 3, 5
 """In the first passes all units of a shape share one HMM, so that the alignments settle."""
-_SLACK, _FADE = 2.0, 4.0
-_PRIOR = 1.5
+_TOLERANCE, _AGREEMENT_SCALE = 2.0, 4.0
+_PRIOR_ANSWERS = 1.5
 """How many answers the mean of its shape counts for, in each HMM."""
 _SILENT_FRAMES = 7
 _DECIMALS = 4
@@ -51,26 +52,31 @@ class Observed:
     shape: str
 
 
-def trained(answers: Sequence[Observed], offsets: Ints, front_end: str) -> tuple[Fit, list[Ints]]:
-    """The model, whose LDA reads the frames at these offsets, and each answer's alignment."""
+def viterbi_train(
+    answers: Sequence[Observed], offsets: Ints, front_end: str
+) -> tuple[Fit, list[Ints]]:
+    """The fitted model, and each answer's alignment (frames,) as `align` gives it.
+
+    The LDA reads the frames at ``offsets`` (taps,) together. ``front_end`` names the model.
+    """
     data = _Corpus(answers, offsets)
     paths = [_flat_start(answer) for answer in answers]
     agreement = np.ones(len(data.hmms), np.float32)
-    for turn in range(_TIED_PASSES + _UNTIED_PASSES):
-        untied = turn >= _TIED_PASSES
+    for iteration in range(_TIED_PASSES + _UNTIED_PASSES):
+        untied = iteration >= _TIED_PASSES
         sums, counts, state_of = data.state_sums(paths)
         frames = counts[1:].reshape(-1, STATES).min(axis=1).astype(np.int32)
         heard = frames > 0
         weights = np.r_[1, np.repeat(agreement * heard, STATES)].astype(np.float32)
         means, share = data.means(sums, counts, weights, untied)
         silence = sums[0] / counts[0]
-        projection = data.discriminants(np.vstack([silence, *means[data.hmms]]), weights, state_of)
+        projection = data.lda(np.vstack([silence, *means[data.hmms]]), weights, state_of)
         means, silence = means @ projection, silence @ projection
         if untied:
             own = (sums[1:] @ projection / counts[1:, None].clip(1)).reshape(len(heard), -1)
             distances = data.distances(own, means.reshape(len(means), -1), share)
             excess = distances[np.arange(len(own)), data.hmms] - distances.min(axis=1)
-            agreement = np.exp(-(excess - _SLACK).clip(0) / _FADE) * heard
+            agreement = np.exp(-(excess - _TOLERANCE).clip(0) / _AGREEMENT_SCALE) * heard
         sequences = [np.vstack([silence, *means[each], silence]) for each in data.by_answer]
         paths = align(np.split(data.rows @ projection, data.frame_ends[:-1]), sequences)
     confirmed, seen = (np.bincount(data.hmms, w).astype(np.float32) for w in (agreement, None))
@@ -133,10 +139,16 @@ class _Corpus:
     def means(
         self, sums: Floats, counts: Floats, weights: Floats, untied: bool
     ) -> tuple[Floats, Floats]:
-        """Each HMM's means (hmms, STATES, row), and each stretch's share in them.
+        """Each HMM's means (hmms, STATES, row), and each stretch's share (stretches,) in them.
 
-        They are MAP estimates (Gauvain and Lee, 1994), whose prior is the mean of the same shape in
-        the same position, moved by how the unit differs from its shape elsewhere.
+        They are MAP estimates (Gauvain and Lee, 1994), from stretches with mean rows x and weights
+        w:
+
+            m = (sum w x + 1.5 prior) / (sum w + 1.5)
+
+        The prior (our own) is the mean of all units of that shape in that position, plus 0.7 of how
+        this unit differs from its shape in other positions. Unless ``untied``, m is that mean
+        alone.
         """
         own = (sums[1:] / counts[1:, None].clip(1)).reshape(len(self.hmms), -1)
         weight = weights[1::STATES, None]
@@ -146,19 +158,26 @@ class _Corpus:
         if untied:
             apart = total - count * means
             others = _pooled(count, self._same_unit) - count
-            means += (_pooled(apart, self._same_unit) - apart) / (others + _PRIOR) * 0.7
-            means = (total + _PRIOR * means) / (count + _PRIOR)
-        share = weight[:, 0] / (count[self.hmms, 0] + _PRIOR)
+            means += (_pooled(apart, self._same_unit) - apart) / (others + _PRIOR_ANSWERS) * 0.7
+            means = (total + _PRIOR_ANSWERS * means) / (count + _PRIOR_ANSWERS)
+        share = weight[:, 0] / (count[self.hmms, 0] + _PRIOR_ANSWERS)
         return means.reshape(len(means), STATES, -1), share
 
-    def discriminants(self, means: Floats, weights: Floats, state_of: Ints) -> Floats:
-        """(row, features): the leading v of B v = k W v, for scatter Between and Within states."""
+    def lda(self, means: Floats, weights: Floats, state_of: Ints) -> Floats:
+        """The projection (row, features): the leading v of B v = k W v (Fisher, 1936).
+
+        B is the weighted scatter between the states' means, and W that within the states, with
+        0.003 of its mean diagonal added. v' W v = 1, so each feature has unit variance within a
+        state.
+        """
         stride = 1 + len(state_of) // 60_000
         states = state_of[::stride]
         weight = np.where(states, weights[states], 0.1)[:, None].astype(np.float32)
-        usual = means[states]
-        within = (self.rows[::stride] - usual) * np.sqrt(weight)
-        between = (usual - (usual * weight).sum(axis=0) / weight.sum()) * np.sqrt(weight)
+        state_means = means[states]
+        within = (self.rows[::stride] - state_means) * np.sqrt(weight)
+        between = (state_means - (state_means * weight).sum(axis=0) / weight.sum()) * np.sqrt(
+            weight
+        )
         scatter = (within.T @ within / weight.sum()).astype(float)
         scatter += np.eye(len(scatter)) * (0.003 * np.trace(scatter) / len(scatter) + 1e-6)
         directions = eigh((between.T @ between).astype(float), scatter)[1]
@@ -166,17 +185,10 @@ class _Corpus:
 
     def distances(self, own: Floats, means: Floats, share: Floats) -> Floats:
         """(stretches, hmms): mean squares over the states. A stretch is left out of its own HMM."""
-        squares = np.square(own).sum(axis=1)[:, None] + np.square(means).sum(axis=1)
-        distances: Floats = (squares - 2 * own @ means.T) / STATES
+        distances = np.asarray(squared_distances(own, means) / STATES)
         distances[np.arange(len(own)), self.hmms] /= np.square(1 - share)
         distances[self.positions[self.hmms, None] != self.positions] = np.inf
         return distances
-
-
-def sums_by(rows: Floats, groups: Ints, count: int) -> Floats:
-    """(count, width): the sum of the rows in each group."""
-    ones, columns = np.ones(len(rows), np.float32), np.arange(len(rows))
-    return np.asarray(csr_array((ones, (groups, columns)), (count, len(rows))) @ rows)
 
 
 def _groups(keys: Ints) -> Ints:

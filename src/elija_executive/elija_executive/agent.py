@@ -1,9 +1,9 @@
-"""What the stages share: the other nodes, and everything remembered so far."""
+"""What the stages share: the other nodes, and a cache of everything remembered so far."""
 
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -13,13 +13,17 @@ from elija_core.lesson import TurnKind
 from elija_core.memory import Action, Association, Change, Memory, Note, Turn, Unit, Word
 from elija_core.motor import Synthesiser
 from elija_core.reward import Reward
-from elija_core.sound import NO_SOUND
+from elija_core.sound import NO_SOUND, Sound
+
+_SOUNDS_IN_A_BATCH = 128
+"""A ROS graph holds several copies of its largest message, so audio is read in batches."""
 
 
-class Mind:
-    """A copy of the memory, but for her audio, that changes only as the memory does.
+class Agent:
+    """The executive's peers, and a write-through cache of all the memory but its audio.
 
-    So whatever a stage derives from it, the stage can derive again after a crash.
+    Read its tables freely, and change them only by `commit`. Then whatever a stage derives from
+    them, it can derive again after a crash. ``space`` has the synthesiser's parameters.
     """
 
     def __init__(
@@ -57,11 +61,21 @@ class Mind:
             )
 
     def note(self, key: str, default: Any = None) -> Any:
+        """The JSON document that was last committed under this key, or else ``default``."""
         return json.loads(self._notes[key]) if key in self._notes else default
 
     def repertoire(self) -> list[Action]:
         """The actions that are kept, by id."""
         return [action for _, action in sorted(self.actions.items()) if action.kept]
+
+    def answers(
+        self, associations: Sequence[Association]
+    ) -> Iterator[list[tuple[Association, Sound]]]:
+        """Each association with the caregiver's audio from its turn, in order and in batches."""
+        for start in range(0, len(associations), _SOUNDS_IN_A_BATCH):
+            batch = associations[start : start + _SOUNDS_IN_A_BATCH]
+            sounds = self.memory.sounds(tuple(link.turn for link in batch))
+            yield list(zip(batch, sounds, strict=True))
 
     def commit(
         self,
@@ -75,7 +89,10 @@ class Mind:
         models: Iterable[AcousticModel] = (),
         speakers: Iterable[Speaker] = (),
     ) -> None:
-        """Store all of these or none. A note is anything that JSON can hold."""
+        """Store all of these records or none. Each replaces any with its key.
+
+        ``turns`` go on from the last. ``notes`` maps a key to anything that JSON can hold.
+        """
         documents = {"synthesiser": self.space.identity, **(notes or {})}
         texts = {key: json.dumps(value, separators=(",", ":")) for key, value in documents.items()}
         new = [Note(key, text) for key, text in texts.items() if self._notes.get(key) != text]
@@ -87,7 +104,7 @@ class Mind:
         self._absorb(change)
 
     def undo(self) -> None:
-        """Go back to just before her last answer or verdict. Only that one can be undone."""
+        """Go back to just before the caregiver's last answer or verdict, but never further."""
         if self._before_answer is None:
             return
         turns, earlier = self._before_answer
@@ -113,7 +130,7 @@ class Mind:
     def _absorb(self, change: Change) -> None:
         updates: list[dict[Any, Any]] = [
             {action.id: action for action in change.actions},
-            {(tie.turn, tie.action): tie for tie in change.associations},
+            {(link.turn, link.action): link for link in change.associations},
             {word.object_id: word for word in change.words},
             {note.key: note.text for note in change.notes},
             {unit.action: unit for unit in change.units},

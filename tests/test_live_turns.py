@@ -11,8 +11,8 @@ from elija_core.lesson import Gesture, Interrupted, Signal, TurnKind, Undone
 from elija_core.memory import Action, Association, Word
 from elija_core.motor import MotorPattern
 from elija_core.sound import Sound
+from elija_executive.agent import Agent
 from elija_executive.conversation import Conversation
-from elija_executive.mind import Mind
 from elija_memory.core import MemorySettings, SqliteMemory
 from elija_synth.core import MaedaSynthesiser, SynthSettings
 
@@ -49,76 +49,78 @@ class ScriptedRoom:
 
 
 @pytest.fixture
-def mind(tmp_path):
+def agent(tmp_path):
     with closing(SqliteMemory(MemorySettings(path=str(tmp_path / "memory.sqlite")))) as memory:
-        mind = Mind(MaedaSynthesiser(SynthSettings()), None, None, memory)
-        mind.commit(actions=TRIES)
-        yield mind
+        agent = Agent(MaedaSynthesiser(SynthSettings()), None, None, memory)
+        agent.commit(actions=TRIES)
+        yield agent
 
 
-def talk(mind, *script):
+def talk(agent, *script):
     room = ScriptedRoom(*script)
-    return Conversation(mind, room, 2), room
+    return Conversation(agent, room, 2), room
 
 
-def test_an_interrupted_babble_is_said_again(mind):
-    conversation, room = talk(mind, Interrupted, 0.7)
+def test_an_interrupted_babble_is_said_again(agent):
+    conversation, room = talk(agent, Interrupted, 0.7)
     assert conversation.babble(TRIES[1]).heard is VOICE and room.said == [1, 1]
 
 
-def test_what_begins_during_its_own_voice_is_no_answer_and_it_listens_for_two_seconds(mind):
-    turn = talk(mind, 0.2)[0].babble(TRIES[1])
+def test_what_begins_during_its_own_voice_is_no_answer_and_it_listens_for_two_seconds(agent):
+    turn = talk(agent, 0.2)[0].babble(TRIES[1])
     assert not turn.heard.seconds and turn.seconds == 2.5
 
 
 @pytest.mark.parametrize(("start_s", "heard"), [(-5, False), (-0.2, True), (3, True)])
-def test_her_word_is_what_she_says_on_pressing_speak_however_late(mind, start_s, heard):
-    turn = talk(mind, (Signal.SHOW, "cup"), start_s)[0].ask()
+def test_her_word_is_what_she_says_on_pressing_speak_however_late(agent, start_s, heard):
+    turn = talk(agent, (Signal.SHOW, "cup"), start_s)[0].ask()
     assert bool(turn.heard.seconds) == heard
 
 
-def test_her_verdict_is_on_the_try_that_she_chose(mind):
+def test_her_verdict_is_on_the_try_that_she_chose(agent):
     choices = [(Signal.CHOOSE, "", choice) for choice in (2, 4)]
-    conversation, room = talk(mind, *choices, (Signal.ACCEPT, ""))
+    conversation, room = talk(agent, *choices, (Signal.ACCEPT, ""))
     turn = conversation.offer(TRIES, "cup")
     assert (turn.action, turn.signal, room.said) == (2, Signal.ACCEPT, [0, 2, 2])
     assert (room.cues[-1].tries, room.cues[-1].choice) == (4, 2)
 
 
 @pytest.mark.parametrize(("then", "kept"), [(Interrupted, Signal.ACCEPT), (Undone, Signal.REJECT)])
-def test_a_verdict_outlasts_a_pause_but_not_an_undo(mind, then, kept):
-    conversation, _ = talk(mind, (Signal.ACCEPT, ""), then, (Signal.REJECT, ""))
+def test_a_verdict_outlasts_a_pause_but_not_an_undo(agent, then, kept):
+    conversation, _ = talk(agent, (Signal.ACCEPT, ""), then, (Signal.REJECT, ""))
     assert conversation.attempt(TRIES[0], "cup").signal == kept
 
 
-def test_a_known_object_is_named_and_the_question_stands(mind):
+def test_a_known_object_is_named_and_the_question_stands(agent):
     conversation, room = talk(
-        mind, (Signal.SHOW, "cup"), 1, (Signal.SHOW, "cup"), (Signal.FINISH, "")
+        agent, (Signal.SHOW, "cup"), 1, (Signal.SHOW, "cup"), (Signal.FINISH, "")
     )
-    mind.commit(turns=[conversation.ask()], words=[Word("cup", 0, 3, True)])
+    agent.commit(turns=[conversation.ask()], words=[Word("cup", 0, 3, True)])
     assert conversation.ask().signal == Signal.FINISH and room.said == [3]
 
 
-def test_undo_takes_the_memory_back_to_before_her_last_answer(mind):
-    def everything(mind):
-        actions = {action.id: action.kept for action in mind.actions.values()}
-        turns = [turn.index for turn in mind.turns]
-        return actions, turns, mind.associations, mind.words, mind.note("a"), mind.note("b")
+def test_undo_takes_the_memory_back_to_before_her_last_answer(agent):
+    def everything(agent):
+        actions = {action.id: action.kept for action in agent.actions.values()}
+        turns = [turn.index for turn in agent.turns]
+        return actions, turns, agent.associations, agent.words, agent.note("a"), agent.note("b")
 
-    conversation, _ = talk(mind, 0.7, 0.7)
+    conversation, _ = talk(agent, 0.7, 0.7)
     first = [Association(0, 0, 0, 0, 0)]
-    mind.commit(turns=[conversation.babble(TRIES[0])], associations=first, notes={"a": 1})
-    mind.commit(words=[Word("cup", 0, 0, False)])
-    before = everything(Mind(mind.synth, None, None, mind.memory))
-    mind.commit(
+    agent.commit(turns=[conversation.babble(TRIES[0])], associations=first, notes={"a": 1})
+    agent.commit(words=[Word("cup", 0, 0, False)])
+    before = everything(Agent(agent.synth, None, None, agent.memory))
+    agent.commit(
         turns=[conversation.babble(TRIES[1])],
         actions=[replace(TRIES[0], kept=False), replace(TRIES[0], id=9)],
         associations=[Association(0, 0, 0, 1, 0), Association(1, 9, 0, 0, 0)],
         words=[Word("cup", 1, 9, True), Word("ball", 1, 9, True)],
         notes={"a": 2, "b": 2},
     )
-    mind.commit(turns=[conversation.babble(TRIES[2])])
+    agent.commit(turns=[conversation.babble(TRIES[2])])
     for _ in range(2):
-        mind.undo()
-        assert everything(mind) == before == everything(Mind(mind.synth, None, None, mind.memory))
-    assert mind.next_action == 5 and mind.memory.sounds((0,))[0].seconds
+        agent.undo()
+        assert (
+            everything(agent) == before == everything(Agent(agent.synth, None, None, agent.memory))
+        )
+    assert agent.next_action == 5 and agent.memory.sounds((0,))[0].seconds
