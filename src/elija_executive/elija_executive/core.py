@@ -11,14 +11,14 @@ from threadpoolctl import threadpool_limits
 
 from elija_core.hearing import Perception
 from elija_core.lesson import Room, Stage, State, Undone
-from elija_core.memory import NO_ACTION, Memory
+from elija_core.memory import Memory
 from elija_core.motor import MotorPattern, Synthesiser
 from elija_core.reward import Reward
 from elija_core.settings import Settings
 from elija_core.sound import Sound
+from elija_executive.agent import Agent
 from elija_executive.conversation import Conversation
 from elija_executive.course import Course, stage_class
-from elija_executive.mind import Mind
 from elija_executive.repertoire import alone_so_far
 from elija_executive.step import Context, Step
 
@@ -34,13 +34,19 @@ class ExecutiveSettings(Settings):
 
 @runtime_checkable
 class Repeater(Protocol):
-    """A step that can turn her speech into motor patterns."""
+    """A step that can turn the caregiver's speech into motor patterns."""
 
-    def repeat(self, sound: Sound) -> MotorPattern: ...
+    def repeat(self, sound: Sound) -> MotorPattern:
+        """The pattern with which Elija says this sound."""
+        ...
 
 
 class Executive:
-    """Runs the course's steps in order, and reports each change of state."""
+    """Runs the course's steps in order, with the other nodes as its peers.
+
+    ``room`` reaches the caregiver, and may be None if no step takes turns. ``report`` is called
+    with each change of state, and may raise to stop the course.
+    """
 
     Settings = ExecutiveSettings
 
@@ -56,9 +62,9 @@ class Executive:
         report: Callable[[State], None],
     ) -> None:
         self._course = {name: step for name, step in settings.course.items() if step}
-        self._mind = Mind(synth, perception, reward, memory)
-        conversation = Conversation(self._mind, room, settings.window_s)
-        self._context = Context(self._mind, conversation, settings.seed, report)
+        self._agent = Agent(synth, perception, reward, memory)
+        conversation = Conversation(self._agent, room, settings.window_s)
+        self._context = Context(self._agent, conversation, settings.seed, report)
 
     def learn(self) -> None:
         """Run the course from wherever the memory left off."""
@@ -70,17 +76,14 @@ class Executive:
                     self._run_course()
                     break
                 except Undone:
-                    self._mind.undo()
+                    self._agent.undo()
         self._context.report(State(Stage.IDLE, "", 0, 0))
 
-    def pattern_for(self, object_id: str) -> MotorPattern | None:
-        """Its word for an object, if it has one."""
-        word = self._mind.words.get(object_id)
-        known = word is not None and word.action != NO_ACTION
-        return self._mind.actions[word.action].pattern if word and known else None
-
     def repeat(self, sound: Sound) -> MotorPattern:
-        """Hear a sound as a row of her answers, and join the patterns that are tied to them."""
+        """The pattern with which Elija says this speech, by the last step that learns words.
+
+        It raises ValueError if the course has no such step, or has not babbled yet.
+        """
         return self._repeater.repeat(sound)
 
     @cached_property
@@ -92,13 +95,13 @@ class Executive:
 
     def _run_course(self) -> None:
         for name in self._course:
-            finished = self._mind.note("finished", [])
+            finished = self._agent.note("finished", [])
             step = self._step(name)
             if name not in finished or step.recurs:
                 step.run()
             if name not in finished:
                 finished.append(name)
-                step.commit(notes={"finished": finished, **alone_so_far(self._mind, finished)})
+                step.commit(notes={"finished": finished, **alone_so_far(self._agent, finished)})
 
     def _step(self, name: str) -> Step[Any]:
         settings = self._course[name]
