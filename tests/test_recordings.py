@@ -99,6 +99,7 @@ def waiting_for_twelve(tiny, tmp_path, *options):
     folder.mkdir(), later.mkdir()
     record_word(folder / "bee.wav", "bee")
     course = [f"--set=executive.course.sounds.{each}" for each in ("babbles=12", "rounds=1")]
+    course.append("--set=executive.course.words.echoes=0")
     arguments = ["--out", run, "--preset", tiny, *course, "--caregiver", folder, *options]
     assert main(["learn", *map(str, arguments)]) == 1
     for turn, path in enumerate(sorted(folder.glob("babbles-1/*"))):
@@ -180,3 +181,47 @@ def test_the_recordings_are_never_where_elija_writes(tiny, tmp_path, refusal, in
     command = ["learn", "--in-process", "--preset", tiny, "--caregiver", tmp_path / inside]
     assert "writes its own words" in refusal(*command, "--out", tmp_path)
     assert not (tmp_path / "run.json").exists()
+
+
+def answer_batch(folder, numbers):
+    """Answer these of the first batch's babbles, and say how many got an answer."""
+    for number in numbers:
+        babble = read_sound(folder / f"babbles-1/{number:04}.wav", allow_silent=True)
+        record(folder / f"answers-1/{number}.wav", Cue(number, TurnKind.BABBLE, "", 0), babble)
+    return len(list(folder.glob("answers-1/*")))
+
+
+def test_late_answers_adapt_the_raised_elija_and_leave_its_network(tmp_path):
+    (folder := tmp_path / "alice").mkdir()
+    record_word(folder / "bee.wav", "bee")
+    preset = tmp_path / "few.yaml"
+    preset.write_text("from: raised\nexecutive: {course: {few: {stage: adapt, babbles: 8}}}")
+    assert learn("--out", tmp_path / "run", "--preset", preset, "--caregiver", folder) == 1
+    frames = []
+    for numbers in (range(1, 4), range(4, 9)):
+        given = answer_batch(folder, numbers)
+        assert learn("--out", tmp_path / "run") == 0
+        with Infant(tmp_path / "run") as infant:
+            assert len(infant.record.associations) == given
+            assert any(model.can_adapt for model in infant.record.models)
+            frames.append(sum(speaker.occupancy.sum() for speaker in infant.record.speakers))
+    assert frames[1] > 1.5 * frames[0] > 0
+
+
+def test_a_late_answer_brings_back_a_sound_that_the_papers_course_had_dropped(tmp_path):
+    (folder := tmp_path / "alice").mkdir()
+    record_word(folder / "ah.wav", "ah")
+    preset = tmp_path / "few.yaml"
+    vowels = "{stage: discover, shape: V, attention: {power: 9}, options: {starts: 8}"
+    vowels += ", seconds: [0.3, 0.3]}"
+    preset.write_text(
+        f"executive: {{course: {{v: {vowels}, b: {{stage: babble}}, w: {{stage: imitate}}}}}}"
+    )
+    assert learn("--out", tmp_path / "run", "--preset", preset, "--caregiver", folder) == 1
+    counts = []
+    for numbers in (range(1, 4), range(4, 9)):
+        counts.append(answer_batch(folder, numbers))
+        assert learn("--out", tmp_path / "run") == 0
+        with Infant(tmp_path / "run") as infant:
+            assert sum(a.kept for a in infant.record.actions if not a.parts) == counts[-1]
+    assert counts[1] > counts[0] > 0

@@ -38,7 +38,6 @@ def check_nodes(
 @contextmanager
 def _cores(nodes: Mapping[str, NodeSpec], settings: NodeSettings) -> Iterator[Peers]:
     with Cores({name: node.core for name, node in nodes.items()}, settings) as cores:
-        synth, perception = cores.build("synth"), cores.build("perception")
-        reward = cores.build("reward", synth=synth, perception=perception)
-        room = LocalRoom(Voice(synth), cores.build("caregiver"), perception)
-        yield Peers(synth, perception, reward, cores.build("memory"), room)
+        peers = cores.peers(cores.build("synth"))
+        room = LocalRoom(Voice(peers["synth"]), cores.build("caregiver"), peers["perception"])
+        yield Peers(**peers, room=room)

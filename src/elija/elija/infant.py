@@ -105,7 +105,7 @@ class Infant:
         if not (found := utterances(sound)):
             raise ValueError("the sound is silent, so there is nothing to repeat")
         speech = Sound(np.concatenate([each.samples for each in found]), MICROPHONE_RATE_HZ)
-        return self.perform([self.executive.repeat(speech)])[0]
+        return self.perform([self._executive.repeat(speech)])[0]
 
     def perform(self, patterns: Sequence[MotorPattern]) -> list[Sound]:
         """The sounds of any motor patterns, in its voice."""
@@ -121,7 +121,7 @@ class Infant:
         raise ValueError(unknown("word", word, self.words))
 
     @cached_property
-    def executive(self) -> Any:
+    def _executive(self) -> Any:
         """The run's executive, with no caregiver to take turns with."""
         return self._cores.executive(self.synth)
 

@@ -112,7 +112,7 @@ class Memory(Protocol):
         ...
 
     def revert(self, undone: Change, restored: Change) -> None:
-        """Erase the records with the keys of ``undone`` and store ``restored``, or do neither."""
+        """Erase the records keyed as in ``undone`` and then store ``restored``: all or none."""
         ...
 
     def recall(self) -> Change:

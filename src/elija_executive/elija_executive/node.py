@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from elija_core.hearing import Perception
+from elija_core.lesson import NotReadyError
 from elija_core.memory import Memory
 from elija_core.motor import Synthesiser
 from elija_core.reward import Reward
@@ -42,6 +43,9 @@ class ExecutiveNode(ElijaNode):
                     ).learn()
                     self._peers["memory"].settle()
                 return
+            except NotReadyError:
+                self._peers["memory"].settle()
+                raise
             except Restarted as cause:
                 self.get_logger().warning(f"{cause}; going on from the last finished turn")
             finally:

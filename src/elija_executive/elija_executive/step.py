@@ -11,12 +11,14 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
 
-from elija_core.lesson import Stage, State
+from elija_core.lesson import NotReadyError, Stage, State
 from elija_core.memory import Action, Turn
 from elija_core.settings import Settings
 from elija_executive.agent import Agent
 from elija_executive.conversation import Conversation
 
+AWAITED = "awaited"
+"""The note of the babbles that a caregiver was not ready for, and of the turn that they wait at."""
 _REHEARSED = 64
 """How many babbles are rendered in one batch."""
 _TIMED_AS = {
@@ -107,13 +109,20 @@ class Step(ABC, Generic[S]):
     def babble(self, actions: Sequence[Action], done: int, total: int) -> Iterator[Turn]:
         """Say the actions in order, and yield each turn, which the caller must then commit.
 
-        Before each turn it reports its progress, counting up from ``done`` of ``total``.
+        Before each turn it reports its progress, counting up from ``done`` of ``total``. If the
+        caregiver is not ready, it notes those that are left, so that they can be exported.
         """
         for at, action in enumerate(actions):
             self.report(done + at, total)
             if at % _REHEARSED == 0:
                 self.conversation.rehearse(actions[at : at + _REHEARSED])
-            yield self.conversation.babble(action)
+            try:
+                turn = self.conversation.babble(action)
+            except NotReadyError:
+                awaited = [each.id for each in actions[at:]]
+                self.commit(notes={AWAITED: {"turn": len(self.agent.turns), "actions": awaited}})
+                raise
+            yield turn
         self.report(done + len(actions), total)
 
     def commit(self, progress: Any = None, **records: Any) -> None:

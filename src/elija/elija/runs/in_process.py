@@ -64,6 +64,11 @@ class Cores(ExitStack):
         core = load_class(name)(validated(node, name, self._settings[node]), **peers)
         return self.enter_context(closing(core)) if hasattr(core, "close") else core
 
+    def peers(self, synth: Any) -> dict[str, Any]:
+        """The executive's peers, by their nodes' names."""
+        senses = {"synth": synth, "perception": self.build("perception")}
+        return senses | {"reward": self.build("reward", **senses), "memory": self.build("memory")}
+
     def executive(
         self,
         synth: Any,
@@ -71,16 +76,9 @@ class Cores(ExitStack):
         report: Callable[[State], None] = lambda state: None,
     ) -> Any:
         """The executive, with all its peers. Without a caregiver it can't take turns."""
-        perception = self.build("perception")
-        return self.build(
-            "executive",
-            synth=synth,
-            perception=perception,
-            reward=self.build("reward", synth=synth, perception=perception),
-            memory=self.build("memory"),
-            room=caregiver and LocalRoom(Voice(synth), caregiver, perception),
-            report=report,
-        )
+        peers = self.peers(synth)
+        room = caregiver and LocalRoom(Voice(synth), caregiver, peers["perception"])
+        return self.build("executive", **peers, room=room, report=report)
 
     def learn(self, report: Callable[[State], None]) -> None:
         """Run or resume the course, then close the cores."""

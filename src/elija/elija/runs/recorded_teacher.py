@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -9,15 +10,20 @@ from pathlib import Path
 from elija.files.word_lists import tidy
 from elija.infant import Infant
 from elija.runs import caregiver_names
-from elija.runs.folders import Folder, NodeSettings
+from elija.runs.folders import Folder, NodeSettings, Recipe
 from elija.runs.in_process import Cores
 from elija.runs.recipes import node_settings
 from elija.runs.teachers import Nodes, Report, Teacher
+from elija.settings import RAISED
 from elija_caregiver import recordings
 from elija_caregiver.recordings import Batch
 from elija_core.lesson import NotReadyError, TurnKind, object_id_of
 from elija_core.memory import NO_ACTION
 from elija_core.sound import Sound
+from elija_executive.agent import Agent
+from elija_executive.amendments import amendment
+from elija_executive.step import AWAITED
+from elija_memory.shipped import raised_model
 
 _CORE = "elija_caregiver.recorded:RecordedCaregiver"
 _RENDERED_AT_ONCE = 256
@@ -66,9 +72,11 @@ class Recordings(Teacher):
 
     def teach(self, nodes: Nodes, settings: NodeSettings, report: Report, folder: Folder) -> None:
         caregiver_names.remember(self._path)
-        self._take_late_answers(folder)
         with Infant(folder.path) as infant:
-            own = {"folder": str(self._path), "words": list(self._new_words(infant))}
+            late, words = self._late_answers(infant), list(self._new_words(infant))
+        if late:
+            _amend(folder, infant.recipe, late)
+        own = {"folder": str(self._path), "words": list(self._words) if late else words}
         caregiver = nodes["caregiver"].model_copy(update={"core": _CORE, "parameters": {}})
         try:
             self._run({**nodes, "caregiver": caregiver}, settings | {"caregiver": own}, report)
@@ -77,20 +85,16 @@ class Recordings(Teacher):
             raise NotReadyError(self._awaited_batch(folder).advice) from None
         self._tell_what_was_heard(folder, finished=True)
 
-    def _take_late_answers(self, folder: Folder) -> None:
-        """Those that were saved or replaced after Elija had said their babbles."""
-        with Infant(folder.path) as infant:
-            turns = self._babble_turns(infant)
-            late = {
-                turn: answer.speech
-                for batch in self._batches
-                for babble, answer in batch.answers.items()
-                for turn in turns.get(babble, ())
-                if not recordings.was_heard_as(answer.speech, *infant.memory.sounds((turn,)))
-            }
-        if late:
-            with Cores(infant.recipe.cores, node_settings(infant.recipe, folder)) as cores:
-                cores.executive(cores.build("synth")).amend(late)
+    def _late_answers(self, infant: Infant) -> dict[int, Sound]:
+        """By turn, those that were saved or replaced after Elija had said their babbles."""
+        turns = self._babble_turns(infant)
+        return {
+            turn: answer.speech
+            for batch in self._batches
+            for babble, answer in batch.answers.items()
+            for turn in turns.get(babble, ())
+            if not recordings.was_heard_as(answer.speech, *infant.memory.sounds((turn,)))
+        }
 
     def _new_words(self, infant: Infant) -> Iterator[str]:
         """Those that Elija has not tried from the recording as it is now."""
@@ -104,7 +108,11 @@ class Recordings(Teacher):
     def _awaited_batch(self, folder: Folder) -> Batch:
         """The batch with Elija's next babble, which is exported if it has not been."""
         with Infant(folder.path) as infant:
-            babbles = infant.perform(infant.executive.planned_babbles())
+            notes = {note.key: json.loads(note.text) for note in infant.record.notes}
+            if notes.get(AWAITED, {}).get("turn") != len(infant.record.turns):
+                raise ValueError("recordings can answer only the babbles of `Step.babble`")
+            patterns = {action.id: action.pattern for action in infant.record.actions}
+            babbles = infant.perform([patterns[action] for action in notes[AWAITED]["actions"]])
         awaited = (b for b in self._batches if recordings.digest(babbles[0]) in b.babbles)
         return next(awaited, None) or recordings.export_babbles(self._path, babbles)
 
@@ -143,3 +151,13 @@ class Recordings(Teacher):
             for turn, sound in zip(some, sounds, strict=True):
                 turns.setdefault(recordings.digest(sound), []).append(turn.index)
         return turns
+
+
+def _amend(folder: Folder, recipe: Recipe, late: dict[int, Sound]) -> None:
+    """A model that the run inherited can't be fitted again, since its answers are elsewhere."""
+    with Cores(recipe.cores, node_settings(recipe, folder)) as cores:
+        agent = Agent(**cores.peers(cores.build("synth")))
+        is_own = not recipe.origin or (
+            recipe.origin == RAISED and not raised_model(agent.perception.front_end())
+        )
+        agent.memory.revert(*amendment(agent, late, refit=is_own))
