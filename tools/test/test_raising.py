@@ -57,7 +57,7 @@ def test_a_misheard_babble_is_relabelled_by_what_she_said(hers):
 
 def test_a_model_that_is_raised_in_many_rooms_decodes_her_answers(hers, monkeypatch):
     monkeypatch.setattr(training, "_OWN", Shape(range(-3, 5), 32, (1,)))
-    monkeypatch.setattr(training, "_WEIGHED", 50)
+    monkeypatch.setattr(training, "_STRENGTH_EXAMPLES", 50)
     model, ear = training.own_model(Corpus(hers, ROWS, SHAPES), 140), Ear(Ear.Settings())
     ear.adopt(model)
     search, right = Search(np.zeros(len(model.units), np.float32), 60), Counter()

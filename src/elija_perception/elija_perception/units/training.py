@@ -185,7 +185,8 @@ class _Corpus:
 
     def distances(self, own: Floats, means: Floats, share: Floats) -> Floats:
         """(stretches, hmms): mean squares over the states. A stretch is left out of its own HMM."""
-        distances = np.asarray(squared_distances(own, means) / STATES)
+        distances = squared_distances(own, means)
+        distances /= STATES
         distances[np.arange(len(own)), self.hmms] /= np.square(1 - share)
         distances[self.positions[self.hmms, None] != self.positions] = np.inf
         return distances
