@@ -1,4 +1,4 @@
-"""Prints the tables of docs/hearing.md."""
+"""Prints the tables of benchmarks/README.md."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-# The best Elija that we can make. docs/learning.md describes the steps and their settings.
+# The best Elija that we can make. docs/learning.md describes the steps.
 extends: discovery
 executive:
   course:

@@ -1,4 +1,4 @@
-# A short course for a new caregiver, from the Elija that ships. docs/raised.md describes it.
+# A short course for a new caregiver, from the Elija that ships. docs/model.md describes it.
 from: raised
 executive:
   course:

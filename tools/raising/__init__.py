@@ -1,1 +1,1 @@
-"""Bringing up the Elija that ships. docs/raised.md describes the steps."""
+"""Bringing up the Elija that ships. tools/README.md describes the steps."""

@@ -1,4 +1,4 @@
-"""The raised Elija, which ships as a run's folder. docs/raised.md describes it."""
+"""The raised Elija, which ships as a run's folder. docs/model.md describes it."""
 
 from __future__ import annotations
 

@@ -12,6 +12,7 @@ from elija_executive.units.inventory import Inventory, answer_to, babble_records
 
 class AdaptSettings(StepSettings):
     babbles: int = Field(40, ge=1, le=20_000)
+    """How many it says."""
     forms: list[Form] = Field(["CVC", "CVCV"], min_length=1)
     """The forms of its babbles, in turn. V is a nucleus, and C any other unit."""
 
