@@ -8,6 +8,8 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
+from elija_core.errors import one_line
+
 COMMANDS = {
     "learn": "learn words from a caregiver, and write a report",
     "say": "say a word that Elija has learnt",
@@ -53,7 +55,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         print("elija: interrupted", file=sys.stderr)
         return 130
     except (ValueError, OSError, RuntimeError, ImportError, MemoryError) as error:
-        print(f"elija: {_one_line(error)}", file=sys.stderr)
+        print(f"elija: {one_line(error)}", file=sys.stderr)
         return 1
     return 0
 
@@ -65,11 +67,3 @@ def _version(argv: Sequence[str]) -> str:
     from importlib.metadata import version
 
     return f"elija {version('elija')}"
-
-
-def _one_line(error: Exception) -> str:
-    if isinstance(error, MemoryError):
-        return "out of memory"
-    if isinstance(error, OSError) and error.filename and error.strerror:
-        return f"{error.filename}: {error.strerror}"
-    return " ".join(str(error).split())

@@ -12,6 +12,7 @@ from pydantic import ValidationError
 
 from elija.files.text import read_yaml
 from elija.runs.folders import NodeSettings
+from elija_core.errors import first_invalid
 from elija_core.plugins import load_class
 from elija_core.reward import Attention
 from elija_core.settings import Settings
@@ -101,11 +102,9 @@ def validated(node: str, core: str, values: Mapping[str, Any]) -> Any:
         return model.model_validate(values)
     except ValidationError as error:
         fault = error.errors()[0]
-        where = ".".join(map(str, (node, *fault["loc"])))
         if fault["type"] not in {"extra_forbidden", "unexpected_keyword_argument"}:
-            reason = fault["msg"].removeprefix("Value error, ")
-            value = f" is {fault['input']!r:.80}" if fault["loc"] else ""
-            raise ValueError(f"{where}{value}: {reason[0].lower()}{reason[1:]}") from error
+            raise ValueError(first_invalid(error, node)) from error
+        where = ".".join(map(str, (node, *fault["loc"])))
         *above, key = fault["loc"]
         given: Any = values
         for name in above:

@@ -19,12 +19,13 @@ from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from threadpoolctl import threadpool_limits
 
+from elija_core.errors import one_line
 from elija_core.plugins import load_class
 from elija_ros import confinement, parameters
 from elija_ros.health import Health
 from elija_ros.loop import Loop
 from elija_ros.network import ros_environment
-from elija_ros.outcomes import Restarted, one_line, outcome_of
+from elija_ros.outcomes import Restarted, outcome_of
 from elija_ros.presence import Presence, sole_holder
 from elija_ros.topics import FAULTS, Topic
 

@@ -6,16 +6,11 @@ from typing import Any
 
 from elija_msgs.msg import Outcome
 
+from elija_core.errors import one_line
+
 
 class Restarted(RuntimeError):
     """A node has restarted. Nothing is wrong with the request, but its context is gone."""
-
-
-def one_line(error: BaseException) -> str:
-    """An error's cause. One that no user could have caused is given its type too."""
-    foreseen = isinstance(error, ValueError | OSError | RuntimeError | ImportError)
-    text = str(error) if foreseen else f"{type(error).__name__}: {error}"
-    return " ".join(text.split()).encode(errors="replace").decode()
 
 
 def outcome_of(error: Exception) -> Any:

@@ -21,7 +21,7 @@ from rcl_interfaces.msg import (
 )
 from rcl_interfaces.srv import SetParameters, SetParametersAtomically
 
-from elija_ros.outcomes import one_line
+from elija_core.errors import first_invalid, one_line
 from elija_ros.parameter_values import as_parameter
 
 _ROS_OWN = ("use_sim_time", "start_type_description_service", "qos_overrides")
@@ -51,9 +51,7 @@ def declare_settings(node: Any, model: type[BaseModel], values: Mapping[str, Any
     try:
         settings = model.model_validate({k: _read(k, v, fields[k]) for k, v in values.items()})
     except ValidationError as error:
-        fault = error.errors()[0]
-        where = ".".join(map(str, fault["loc"]))
-        raise ValueError(f"parameter {where}: {fault['msg']}") from error
+        raise ValueError(f"parameter {first_invalid(error)}") from error
     for name, value in settings.model_dump(mode="json").items():
         declare(node, name, as_parameter(value), fields[name])
     return settings

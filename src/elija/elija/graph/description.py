@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from elija.files.text import read_yaml
 from elija.settings import config_dir, merged, unknown
+from elija_core.errors import first_invalid
 
 
 class NodeSpec(BaseModel):
@@ -64,9 +65,7 @@ def _node(name: str, fields: object, known: list[str]) -> NodeSpec:
     try:
         node = NodeSpec.model_validate(fields)
     except ValidationError as error:
-        fault = error.errors()[0]
-        where = ".".join(map(str, (name, *fault["loc"])))
-        raise ValueError(f"{where}: {fault['msg'].lower()}") from error
+        raise ValueError(first_invalid(error, name)) from error
     if "setups" not in fields:
         raise ValueError(f"{name} has no 'setups', so nothing would start it")
     return node

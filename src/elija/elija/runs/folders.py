@@ -15,6 +15,7 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from elija.files.word_lists import file_name
+from elija_core.errors import first_invalid
 
 NodeSettings = dict[str, dict[str, Any]]
 """Each node's settings, by the node's name."""
@@ -81,7 +82,7 @@ class Folder:
         try:
             return Recipe.model_validate_json(self.recipe.read_bytes())
         except ValidationError as error:
-            raise ValueError(f"{self.recipe} is damaged: {error.errors()[0]['msg']}") from error
+            raise ValueError(f"{self.recipe} is damaged: {first_invalid(error)}") from error
 
     def earlier_recipe(self) -> Recipe | None:
         """The recipe of the run in the folder, or None if a new run would overwrite nothing."""
