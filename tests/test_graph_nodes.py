@@ -12,6 +12,7 @@ from rcl_interfaces.srv import DescribeParameters, GetParameters
 
 from elija.graph.description import NodeSpec, read_graph
 from elija.graph.supervisor import Graph
+from elija_core.calls import call_each
 from elija_core.lesson import Cue, Signal, TurnKind
 from elija_core.memory import Change, Memory, Note, Turn
 from elija_core.motor import MotorPattern, Synthesiser
@@ -167,8 +168,15 @@ def test_calls_that_overlap_keep_their_order_and_outlive_a_refusal(graph, trials
     rest = synth.motor_space().rest
     batches = [[MotorPattern.of(rest, 0.01 * n)] for n in range(1, 15)]
     with pytest.raises(ValueError, match="expected -1 to 1"):
-        list(synth.render.each([[MotorPattern.of(rest + 9, 0.1)], *batches]))
-    assert same(list(synth.render.each(batches)), list(map(synth.render, batches)))
+        list(call_each(synth.render, [[MotorPattern.of(rest + 9, 0.1)], *batches]))
+    assert same(list(call_each(synth.render, batches)), list(map(synth.render, batches)))
+
+
+def test_a_proxy_is_a_client_of_only_the_methods_that_it_is_told(graph):
+    before = len(list(graph.node.clients))
+    synth = Proxy(graph.node, Synthesiser, only=["motor_space"])
+    assert len(list(graph.node.clients)) == before + 1 and not hasattr(synth, "render")
+    assert "jaw" in synth.motor_space().names
 
 
 def test_an_unawaited_call_raises_its_error_at_the_next_wait(graph):

@@ -42,6 +42,10 @@ class Inputs:
     phrase: Sound
     recording_s: float
 
+    @property
+    def is_large(self) -> bool:
+        return len(self.words) == WORDS
+
     def file(self, name: str) -> Path:
         return self.run.path / name
 

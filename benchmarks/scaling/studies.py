@@ -8,18 +8,18 @@ from collections.abc import Callable
 from importlib.util import find_spec
 
 from benchmarks.scaling.calls import Cases, command
-from benchmarks.scaling.inputs import WORDS, Inputs
+from benchmarks.scaling.inputs import Inputs
 
 _BRIEF = {"rounds": 1, "babbles": 20}
 
 
 def bags(given: Inputs, wanted: Callable[[str], bool]) -> Cases:
-    """The large lesson takes about an hour of her time."""
+    """The large lesson takes about an hour of the caregiver's time."""
     if not any(map(wanted, ("elija learn --bag", "elija replay", "elija export"))):
         return
     words, bag, file = given.words[:219], given.file("bag"), given.file
     file("taught.txt").write_text("\n".join(words))
-    file("course.json").write_text(_course({} if len(given.words) == WORDS else _BRIEF))
+    file("course.json").write_text(_course({} if given.is_large else _BRIEF))
     size = f"{len(words)} words"
     record = command(
         size,
@@ -40,7 +40,7 @@ def studies(given: Inputs) -> Cases:
     file("twin").symlink_to(run)
     yield command(f"languages, {words}", "replicate", "languages", run, file("twin"))
     if find_spec("distributed"):
-        seeds = 100 if len(given.words) == WORDS else 2
+        seeds = 100 if given.is_large else 2
         file("brief.json").write_text(_course(_BRIEF))
         file("few.txt").write_text("\n".join(given.words[:3]))
         grid = {"preset": "brief.json", "words": "few.txt", "seeds": seeds}

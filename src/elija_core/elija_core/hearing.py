@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from elija_core.acoustics import AcousticModel, Answer, Decoding, Fit, Search, Speaker
-from elija_core.sound import Floats, Ints, Sound
+from elija_core.sound import Floats, Ints, SharedFloats, Sound
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,7 +15,7 @@ class Spectrogram:
     """Band levels (frames, bands) in dB relative to full scale, low bands first."""
 
     levels_db: Floats
-    centres_hz: Floats
+    centres_hz: SharedFloats
     hop_s: float
 
 

@@ -10,7 +10,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import ArrayLike
 
-from elija_core.sound import Floats, Sound
+from elija_core.sound import Floats, SharedFloats, Sound
 
 BODY_RATE_HZ = 100
 """Frames a second of touch and of articulator positions."""
@@ -59,8 +59,8 @@ class MotorPattern:
     """Targets (n, parameters), each approached for ``durations_s`` (n,) at ``betas`` (n,)."""
 
     targets: Floats
-    durations_s: Floats
-    betas: Floats
+    durations_s: SharedFloats
+    betas: SharedFloats
 
     @classmethod
     def of(
@@ -93,7 +93,7 @@ class Utterance:
     sound: Sound
     touch: Floats
     """(frames, places), glottis to lips: 1 is contact, falling to 0 as a narrow gap widens."""
-    trajectory: Floats
+    trajectory: SharedFloats
     """(frames, parameters): where the articulators are."""
 
 

@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
 Ints = NDArray[np.int32]
+
+SHAREABLE = "shareable"
+SharedFloats = Annotated[Floats, SHAREABLE]
+"""An array that all the items of a batch may have in common, and that then travels once."""
 
 MICROPHONE_RATE_HZ = 16_000
 """The rate at which Elija hears the room and stores what the caregiver says."""

@@ -13,6 +13,9 @@ from elija_ros.conversion import to_message
 from elija_ros.proxies import proxy
 from elija_ros.services import serve
 
+_PERCEPTION = ("analyse", "compare", "cluster", "remember", "recognise", "parse", "front_end")
+"""What a reward may ask of perception. The acoustic model is the executive's alone."""
+
 
 class RewardNode(ElijaNode):
     def __init__(self) -> None:
@@ -20,7 +23,7 @@ class RewardNode(ElijaNode):
         self._reward: Reward = self.core(
             "elija_reward.core:Rewarder",
             synth=proxy(self, Synthesiser, trials=True),
-            perception=proxy(self, Perception, trials=True),
+            perception=proxy(self, Perception, only=_PERCEPTION, trials=True),
         )
         self._rewards = self.publisher(topics.REWARDS)
         self.habituate = self._reward.habituate

@@ -2,7 +2,8 @@
 
 A dataclass and its message have the same field names. A one-dimensional array is a sequence, and
 a two-dimensional one a ``Matrix``. A list may be a ``...Batch``, which holds each field of all its
-items end to end, so that a thousand patterns cost a few copies and no Python objects.
+items end to end, so that a thousand patterns cost a few copies and no Python objects. There, a
+field of `SharedFloats` may hold one item that stands for all.
 """
 
 from __future__ import annotations
@@ -19,17 +20,16 @@ from types import GenericAlias
 from typing import Any, NamedTuple, TypeVar, get_args, get_origin, get_type_hints
 
 import numpy as np
-from elija_msgs.msg import Matrix
+from elija_msgs.msg import Matrix, MatrixBatch, VectorBatch
 from numpy.typing import NDArray
+from rosidl_parser.definition import AbstractGenericString, AbstractNestedType, NamespacedType
 
 from elija_core.audio_files import MAX_RATE_HZ, MIN_RATE_HZ
-from elija_core.sound import Sound
+from elija_core.sound import SHAREABLE, Sound
 
 T = TypeVar("T")
 
 _TYPE_CODES = {"float": "f", "double": "d", "uint8": "B", "int32": "i", "uint32": "I", "int64": "q"}
-_SHAREABLE = {"durations_s", "betas", "trajectory", "centres_hz"}
-"""The fields of a batch in which one item may stand for all."""
 
 
 class Codec(NamedTuple):
@@ -52,8 +52,21 @@ def from_message(message: Any, kind: Callable[..., T]) -> T:
 
 def codecs(hints: Mapping[str, Any], message_type: Any) -> dict[str, Codec]:
     """A codec for each named field of a message, given the type hint of its value."""
-    fields = message_type.get_fields_and_field_types()
+    fields = _fields(message_type)
     return {name: _codec(hint, fields[name]) for name, hint in hints.items()}
+
+
+def check_utf8(value: Any) -> None:
+    """Refuse a message with a string in which rclpy has marked bytes that it couldn't decode."""
+    if isinstance(value, str):
+        if "\N{REPLACEMENT CHARACTER}" in value:
+            raise ValueError(f"the string {value[:40]!r} was not UTF-8")
+    elif isinstance(value, list):
+        for item in value:
+            check_utf8(item)
+    else:
+        for name in _textual_fields(value.__class__):
+            check_utf8(getattr(value, name))
 
 
 def checked_rate(rate_hz: int) -> int:
@@ -77,29 +90,50 @@ def _filled(sequence: array.array[Any], values: Any) -> array.array[Any]:
     return sequence
 
 
-def _codec(hint: Any, field: str) -> Codec:
-    if field.startswith("sequence<"):
-        return _sequence(hint, field.removeprefix("sequence<").removesuffix(">"))
-    if hint is str:
-        return Codec(str, _intact)
-    if "/" not in field:
-        return Codec(next(base for base in (bool, int, float) if issubclass(hint, base)), hint)
-    package, name = field.split("/")
-    message_type = getattr(importlib.import_module(f"{package}.msg"), name)
-    if name == "Matrix":
+def _codec(hint: Any, field: Any) -> Codec:
+    """``field`` is the field's type, as rosidl describes it."""
+    if isinstance(field, AbstractNestedType):
+        return _sequence(hint, field.value_type)
+    if not isinstance(field, NamespacedType):
+        return Codec(next(base for base in (str, bool, int, float) if issubclass(hint, base)), hint)
+    message_type = _message_type(field)
+    if dataclasses.is_dataclass(hint):
+        return _record(hint, message_type)
+    if message_type is Matrix:
         return Codec(matrix_message, matrix_of)
-    if name == "VectorBatch":
+    if message_type is VectorBatch:
         return _arrays(message_type, ("lengths",))
-    if name == "MatrixBatch":
+    if message_type is MatrixBatch:
         return _arrays(message_type, ("rows", "columns"))
-    if name.endswith("Batch"):
-        return _batch(get_args(hint)[0], message_type)
-    return _record(hint, message_type)
+    return _batch(get_args(hint)[0], message_type)
 
 
-def _sequence(hint: Any, item_field: str) -> Codec:
+def _message_type(field: Any) -> Any:
+    return getattr(importlib.import_module(".".join(field.namespaces)), field.name)
+
+
+@cache
+def _textual_fields(message_type: Any) -> list[str]:
+    """Those that hold a string, at any depth."""
+
+    def is_textual(field: Any) -> bool:
+        if isinstance(field, AbstractNestedType):
+            return is_textual(field.value_type)
+        if isinstance(field, NamespacedType):
+            return bool(_textual_fields(_message_type(field)))
+        return isinstance(field, AbstractGenericString)
+
+    return [name for name, field in _fields(message_type).items() if is_textual(field)]
+
+
+def _fields(message_type: Any) -> dict[str, Any]:
+    names = message_type.get_fields_and_field_types()
+    return dict(zip(names, message_type.SLOT_TYPES, strict=True))
+
+
+def _sequence(hint: Any, item_field: Any) -> Codec:
     if get_origin(hint) is np.ndarray:
-        code = _TYPE_CODES[item_field]
+        code = _TYPE_CODES[item_field.typename]
         return Codec(
             lambda values: _filled(array.array(code), values), lambda held: np.asarray(held, code)
         )
@@ -120,19 +154,21 @@ def _record(kind: Any, message_type: Any) -> Codec:
 def _batch(kind: Any, message_type: Any) -> Codec:
     hints = {name: GenericAlias(list, (hint,)) for name, hint in _hints(kind).items()}
     fields, make = codecs(hints, message_type).items(), _maker(kind)
+    marked = get_type_hints(kind, include_extras=True)
+    shareable = {name for name in hints if SHAREABLE in get_args(marked[name])}
 
     def pack(items: Any) -> Any:
         message = message_type()
         for name, codec in fields:
             column = list(map(attrgetter(name), items))
-            shared = name in _SHAREABLE and len(set(map(id, column))) == 1
+            shared = name in shareable and len(set(map(id, column))) == 1
             setattr(message, name, codec.pack(column[:1] if shared else column))
         return message
 
     def unpack(message: Any) -> list[Any]:
         columns = {name: codec.unpack(getattr(message, name)) for name, codec in fields}
         count = len(next(iter(columns.values())))
-        for name in _SHAREABLE & columns.keys():
+        for name in shareable:
             columns[name] *= count if count and len(columns[name]) == 1 else 1
         _check_same_length(message_type, columns)
         return list(map(make, *columns.values()))
@@ -148,12 +184,8 @@ def _arrays(message_type: Any, axes: tuple[str, ...]) -> Codec:
         for shape in set(shapes):
             _checked(shape, len(axes))
         message = message_type(**dict(zip(axes, zip(*shapes, strict=True), strict=True)))
-        values = message.values  # Filled where it lies, since setting a field copies it.
-        values.append(0)
-        values *= sum(map(math.prod, shapes))
-        np.concatenate(
-            arrays if len(axes) == 1 else [a.ravel() for a in arrays], out=np.asarray(values)
-        )
+        for each in arrays:  # Filled where it lies, since setting a field copies it.
+            _filled(message.values, each)
         return message
 
     def unpack(message: Any) -> list[NDArray[np.float32]]:
@@ -169,17 +201,8 @@ def _cut(values: array.array[float], shapes: list[tuple[int, ...]]) -> list[NDAr
     if sum(sizes) != len(values):
         raise ValueError(f"an array holds {len(values)} values, but its sizes give {sum(sizes)}")
     flat = np.asarray(values, np.float32)
-    if len(set(shapes)) == 1:
-        return list(flat.reshape(len(shapes), *shapes[0]))
     places = zip(accumulate(sizes), sizes, shapes, strict=True)
     return [flat[end - size : end].reshape(shape) for end, size, shape in places]
-
-
-def _intact(text: str) -> str:
-    """rclpy puts this mark in place of bytes that it can't decode."""
-    if "\N{REPLACEMENT CHARACTER}" in text:
-        raise ValueError(f"the string {text[:40]!r} was not UTF-8")
-    return text
 
 
 def _checked(shape: tuple[int, ...], dimensions: int) -> tuple[int, ...]:

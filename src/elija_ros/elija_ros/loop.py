@@ -101,6 +101,11 @@ class Loop:
                 raise TimeoutError(f"no answer came in {self.patience_s:g} s")
             self._spin_once(-1 if every_s is None else round(every_s * 1e9))
 
+    def wait_at_most(self, seconds: float, done: Callable[[], object]) -> None:
+        """Run callbacks until ``done()``, or until this long has passed."""
+        deadline = time.monotonic() + seconds
+        self.wait(lambda: done() or time.monotonic() > deadline, every_s=0.05)
+
     def drain(self) -> None:
         """Run the callbacks of the messages that have already arrived."""
         give_up = time.monotonic() + 1

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import time
 from collections import deque
-from collections.abc import Iterable, Iterator
-from functools import partial
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
 from typing import Any
 
+from elija_core.calls import RemoteMethod
 from elija_ros.base import ElijaNode
 from elija_ros.loop import Call
 from elija_ros.outcomes import Restarted, raise_for
-from elija_ros.services import EXECUTIVE_ALONE, OWNERS, TRIALS, Method, methods
+from elija_ros.services import OWNERS, TRIALS, Method, methods
 
 _LAST_REPLY_S = 1.0
 _AHEAD = 4
@@ -22,18 +22,24 @@ class Proxy:
     """Has a Protocol's methods, each of which calls the node that serves it.
 
     A call raises ``Restarted`` if the node is not the one that last answered, for it has
-    forgotten whatever it was told. ``method.each(items)`` calls a method on each item in turn, and
-    keeps the other node at work while the caller uses a result.
+    forgotten whatever it was told. Each method is a `RemoteMethod`.
     """
 
     def __init__(
-        self, node: ElijaNode, protocol: type, unawaited: str = "", trials: bool = False
+        self,
+        node: ElijaNode,
+        protocol: type,
+        unawaited: str = "",
+        *,
+        only: Collection[str] | None = None,
+        trials: bool = False,
     ) -> None:
         """The method ``unawaited`` returns once its request is sent, so both nodes work at once.
 
         Calls still take effect in order, and its error is raised by the next wait for anything.
-        ``trials`` is for the reward: `each` uses a service's second name if the node offers one,
-        and the services that only the executive calls are left out.
+        DDS sends each reply to every client of a service. So ``only`` names the methods that are
+        needed, if not all; and with ``trials``, pipelined calls use a service's second name where
+        the node offers one.
         """
         self.owner = OWNERS[protocol]
         self._loop = node.loop
@@ -42,14 +48,11 @@ class Proxy:
         self._instance: int | None = None
         self._clients = []
         for method in methods(protocol):
-            if trials and method.service in EXECUTIVE_ALONE:
-                continue
-            self._clients.append(client := node.loop.client(method.type, method.service))
-            call: Any = partial(self._call, method, client)
-            second = TRIALS.get(method.service) if trials else None
-            own = node.loop.client(method.type, second) if second else client
-            call.each = partial(self._each, method, own, client)
-            setattr(self, method.name, call)
+            if only is None or method.name in only:
+                self._clients.append(client := node.loop.client(method.type, method.service))
+                second = TRIALS.get(method.service) if trials else None
+                own = node.loop.client(method.type, second) if second else client
+                setattr(self, method.name, _ProxyMethod(self, method, client, own))
 
     def is_ready(self) -> bool:
         return all(client.service_is_ready() for client in self._clients)
@@ -63,8 +66,7 @@ class Proxy:
         """Let the last call end, however it does, and accept whichever instance answers next."""
         self._instance = None
         if call := self._take_unsettled():
-            deadline = time.monotonic() + _LAST_REPLY_S
-            self._loop.wait(lambda: call.reply or time.monotonic() > deadline, every_s=0.05)
+            self._loop.wait_at_most(_LAST_REPLY_S, lambda: call.reply)
 
     def _call(self, method: Method, client: Any, /, *args: Any, **kwargs: Any) -> Any:
         request = _request(method, *args, **kwargs)
@@ -77,7 +79,7 @@ class Proxy:
         reply = self._reply_to(call)
         return method.result and method.result.unpack(reply.result)
 
-    def _each(
+    def _pipelined(
         self, method: Method, own: Any, common: Any, items: Iterable[Any], **kwargs: Any
     ) -> Iterator[Any]:
         assert method.result
@@ -111,6 +113,20 @@ class Proxy:
         return call
 
 
+@dataclass(frozen=True)
+class _ProxyMethod(RemoteMethod):
+    proxy: Proxy
+    method: Method
+    client: Any
+    own_client: Any
+
+    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        return self.proxy._call(self.method, self.client, *args, **kwargs)
+
+    def pipelined(self, items: Iterable[Any], **options: Any) -> Iterator[Any]:
+        return self.proxy._pipelined(self.method, self.own_client, self.client, items, **options)
+
+
 def _request(method: Method, /, *args: Any, **kwargs: Any) -> Any:
     request = method.type.Request()
     for name, value in (dict(zip(method.arguments, args, strict=False)) | kwargs).items():
@@ -118,6 +134,6 @@ def _request(method: Method, /, *args: Any, **kwargs: Any) -> Any:
     return request
 
 
-def proxy(node: ElijaNode, protocol: type, trials: bool = False) -> Any:
-    """A `Proxy`, to pass wherever the Protocol is expected."""
-    return Proxy(node, protocol, trials=trials)
+def proxy(node: ElijaNode, protocol: type, **options: Any) -> Any:
+    """A `Proxy` with these options, to pass wherever the Protocol is expected."""
+    return Proxy(node, protocol, **options)

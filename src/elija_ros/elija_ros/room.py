@@ -14,7 +14,7 @@ from elija_core.lesson import Cue, Gesture, Interrupted, Signal, Undone
 from elija_core.motor import MotorPattern
 from elija_ros import topics
 from elija_ros.base import ElijaNode
-from elija_ros.conversion import from_message, to_message
+from elija_ros.conversion import check_utf8, from_message, to_message
 from elija_ros.outcomes import Restarted, raise_for
 from elija_ros.proxies import proxy
 from elija_ros.services import Performer
@@ -147,6 +147,7 @@ class RosRoom:
         self._reports.append(heard)
 
     def _on_gesture(self, message: Any) -> None:
+        check_utf8(message)  # The memory would refuse its object's id, and end the lesson.
         gesture = from_message(message, Gesture)
         if gesture.signal == Signal.UNDO:
             self._undone = True

@@ -19,7 +19,7 @@ from elija_core.memory import Memory
 from elija_core.motor import MotorPattern, Synthesiser
 from elija_core.reward import Reward
 from elija_ros.base import ElijaNode
-from elija_ros.conversion import Codec, codecs
+from elija_ros.conversion import Codec, check_utf8, codecs
 from elija_ros.outcomes import outcome_of
 
 
@@ -44,11 +44,6 @@ OWNERS: dict[type, str] = {
 
 TRIALS = {"synth/render": "synth/render_trials", "perception/analyse": "perception/analyse_trials"}
 """Second names, for the reward alone: DDS sends each reply to every client of a service."""
-EXECUTIVE_ALONE = {
-    f"perception/{name}"
-    for name in ("observe", "fit", "adopt", "identify", "adapt", "decode", "contrast")
-}
-"""For the same reason, the reward is no client of these."""
 
 
 @dataclass(frozen=True)
@@ -89,6 +84,7 @@ def _answer(
     node: ElijaNode, method: Method, function: Callable[..., Any], request: Any, reply: Any
 ) -> Any:
     try:
+        check_utf8(request)
         with node.interruptible():
             result = function(*[c.unpack(getattr(request, n)) for n, c in method.arguments.items()])
         if method.result:

@@ -20,12 +20,12 @@ from rclpy.serialization import deserialize_message, serialize_message
 
 from elija_core.hearing import Heard
 from elija_core.lesson import Cue, Gesture, Signal, Stage, State, TurnKind
+from elija_core.memory import Change
 from elija_core.motor import MotorPattern, Role, Synthesiser
 from elija_core.pcm import quantised
 from elija_core.sound import Ints, Sound
-from elija_evaluation.contracts.peers import same
 from elija_ros import topics
-from elija_ros.conversion import from_message, to_message
+from elija_ros.conversion import check_utf8, from_message, to_message
 from elija_ros.services import OWNERS, methods
 
 ROOT = Path(__file__).parents[3]
@@ -51,8 +51,21 @@ def values(hint, name=""):
         bool: st.booleans(),
         int: st.integers(4000, 384_000) if name == "rate_hz" else st.integers(-(2**63), 2**63 - 1),
         float: st.floats(allow_nan=False),
-        str: st.text(st.characters(codec="utf-8", exclude_characters="\0\ufffd"), max_size=5),
+        str: st.text(st.characters(codec="utf-8", exclude_characters="\0"), max_size=5),
     }[hint]
+
+
+def plain(value):
+    """The value as nested lists and dicts, with each array's shape."""
+    if is_dataclass(value):
+        return type(value), {name: plain(each) for name, each in vars(value).items()}
+    if isinstance(value, np.ndarray):
+        return value.shape, value.tolist()
+    return list(map(plain, value)) if isinstance(value, list | tuple) else value
+
+
+def same(first, second):
+    return plain(first) == plain(second)
 
 
 def sent(message):
@@ -95,6 +108,19 @@ def test_a_timing_that_all_patterns_share_travels_once():
     message = sent(codec.pack(patterns))
     assert (len(message.durations_s.lengths), len(message.betas.lengths)) == (1, 2)
     assert same(codec.unpack(message), patterns)
+
+
+def test_only_a_field_whose_type_says_so_is_shared():
+    codec, pattern = methods(Synthesiser)[1].arguments["patterns"], MotorPattern.of([0, 0], 0.1)
+    message = codec.pack([pattern] * 3)
+    assert (len(message.targets.rows), len(message.betas.lengths)) == (3, 1)
+
+
+def test_the_mark_of_undecoded_bytes_is_refused_in_a_request_and_kept_in_a_reply():
+    message = msg.Change(notes=[msg.Note(key="a", text="caf\ufffd")])
+    assert from_message(sent(message), Change).notes[0].text == "caf\ufffd"
+    with pytest.raises(ValueError, match="not UTF-8"):
+        check_utf8(srv.Commit.Request(change=message))
 
 
 def test_sizes_that_contradict_each_other_are_named():
