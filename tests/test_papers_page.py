@@ -18,7 +18,8 @@ def blocks(language):
 
 def test_every_mechanism_has_its_module_and_its_test():
     rows = re.findall(r"\| `(elija_[\w.]+)` \| `(\w+)` \|", PAGE)
-    sources = "".join(path.read_text() for path in ROOT.glob("src/*/test/test_*.py"))
+    files = [*ROOT.glob("src/*/test/test_*.py"), *ROOT.glob("tests/test_*.py")]
+    sources = "".join(path.read_text() for path in files)
     assert len(rows) > 30
     assert [module for module, _ in rows if not find_spec(module)] == []
     assert [test for _, test in rows if not re.search(rf"def test_\w*{test}", sources)] == []

@@ -19,13 +19,17 @@ class Habituation:
         self._trees: list[KDTree] = []
 
     def add(self, points: Floats) -> None:
+        """Count these (points, dimensions) as known."""
         while self._trees and self._trees[-1].n <= 2 * len(points):
             points = np.concatenate([self._trees.pop().data, points], dtype=np.float32)
         # Many postures touch nothing at all, and a tree cannot split equal points.
         self._trees.append(KDTree(np.unique(points, axis=0)))
 
     def novelty(self, points: Floats) -> Floats:
-        """Each point's distance from the nearest known one; 0 while none is known."""
+        """min over known y of |x - y|, for each row x of (points, dimensions); 0 if none is known.
+
+        This is the diversity of Howard and Messum (2011), in the units of the points.
+        """
         if not self._trees:
             return np.zeros(len(points), np.float32)
         return np.asarray(np.min([tree.query(points)[0] for tree in self._trees], 0), np.float32)

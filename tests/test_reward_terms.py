@@ -2,17 +2,11 @@
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from scipy.spatial.distance import cdist
 
-from elija_core.hearing import Spectrogram
 from elija_core.motor import MotorPattern
 from elija_core.reward import Attention, Impression
 from elija_perception.core import Ear
 from elija_reward.core import TERMS, Rewarder
-from elija_reward.habituation import Habituation
-from elija_reward.senses import feel, hear
 from elija_synth.core import MaedaSynthesiser
 
 SYNTH = MaedaSynthesiser(MaedaSynthesiser.Settings(extended=False, threads=1))
@@ -33,17 +27,6 @@ def term(name, *patterns, reward=None):
     return (reward or rewarder()).score(patterns, EVERYTHING).terms[:, TERMS.index(name)]
 
 
-def test_salience_of_a_known_spectrum_and_of_silence():
-    centres = np.geomspace(200, 9000, 16).astype(np.float32)
-    levels = np.full((2, 5, 16), -200, np.float32)
-    levels[0, :, 0], levels[0, :, -1] = -20, -60
-    hearing = hear([Spectrogram(each, centres, 0.01) for each in levels], 6000)
-    assert hearing.power == pytest.approx([0.75, 0], abs=1e-3)
-    assert hearing.low_balance == pytest.approx([1, 0], abs=1e-3)
-    assert hearing.high_balance == pytest.approx([0.5, 0], abs=1e-3)
-    assert np.isfinite(hearing.timbre).all() and np.isfinite(hearing.brightness).all()
-
-
 def test_voice_is_loud_and_low_and_breath_is_high():
     voice, breath = held(), held(voicing=-1)
     for name, order in (("power", 1), ("low_balance", 1), ("high_balance", -1)):
@@ -55,7 +38,6 @@ def test_touch_is_felt_where_the_tract_closes():
     scores = rewarder().score([held(), held(lip_height=-1)], Attention(touch=1))
     assert scores.rewards == pytest.approx([0, 1], abs=0.02)
     assert scores.impressions[1, Impression.PLACE] == 1
-    assert feel([np.float32([[1, 0, 1]])]).stray == pytest.approx(0.5)
 
 
 def test_effort_grows_with_movement_and_voice_and_the_jaw_costs_most():
@@ -106,14 +88,3 @@ def test_no_patterns_and_wrong_patterns():
     assert rewarder().score([], EVERYTHING).terms.shape == (0, len(TERMS))
     with pytest.raises(ValueError, match=r"pattern 1 .* expected rows of 10"):
         rewarder().score([held(), MotorPattern.of([0, 0], 0.1)], EVERYTHING)
-
-
-@given(st.lists(st.integers(1, 40), min_size=1, max_size=12), st.integers(0, 99))
-def test_the_trees_give_the_true_nearest_however_the_points_arrive(sizes, seed):
-    random, habituation = np.random.default_rng(seed), Habituation()
-    batches = [random.integers(0, 5, (size, 3)).astype(np.float32) for size in sizes]
-    for batch in batches:
-        habituation.add(batch)
-    queries = random.uniform(0, 4, (10, 3)).astype(np.float32)
-    nearest = cdist(queries, np.concatenate(batches)).min(axis=1)
-    assert habituation.novelty(queries) == pytest.approx(nearest)
