@@ -13,6 +13,14 @@ settings.load_profile("elija")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+@pytest.fixture
+def open_umask():
+    """A file is open to everyone, unless whoever makes it says otherwise."""
+    before = os.umask(0)
+    yield
+    os.umask(before)
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder of recordings and reference data that can't be shipped with the project."""

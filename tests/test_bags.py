@@ -17,6 +17,7 @@ import parselmouth
 import psutil
 import pytest
 from mcap.reader import make_reader
+from mcap.writer import Writer
 from mcap_ros2.decoder import DecoderFactory
 from parselmouth.praat import call
 from rosbags.rosbag2 import Reader
@@ -24,6 +25,7 @@ from rosbags.rosbag2 import Reader
 pytest.importorskip("rclpy")
 
 import rclpy
+from rclpy.serialization import deserialize_message, serialize_message
 from test_graph_lessons import alive, remembered
 
 from elija import Infant, learn
@@ -41,6 +43,7 @@ from elija_body import topics as body
 from elija_bringup.launch_plan import plan_launch
 from elija_core.lesson import Signal, Stage, TurnKind
 from elija_core.pcm import quantised, to_pcm
+from elija_core.sound import Sound
 from elija_evaluation.contracts.peers import same
 from elija_ros import topics
 
@@ -133,6 +136,13 @@ def test_another_reader_finds_the_whole_lesson(bag, learnt):
     assert found["microphone/audio_info"][0].sample_rate == 16_000
 
 
+def test_a_bag_is_its_owner_s_alone_and_names_none_of_their_folders(bag, tiny):
+    for path in (bag, *bag.rglob("*")):
+        assert not path.stat().st_mode & 0o077
+        data = path.read_bytes() if path.is_file() else b""
+        assert bytes(bag.parent) not in data and tiny.encode() not in data
+
+
 def test_types_and_latching_are_as_ros_2_has_them(bag):
     prefixes = [*os.environ.get("AMENT_PREFIX_PATH", "").split(":"), sys.prefix]
     with Reader(bag) as reader:
@@ -148,6 +158,8 @@ def test_the_same_nodes_rebuild_the_same_memory(bag, learnt, tmp_path, monkeypat
     assert not remembered(bag / "start")[0].turns
     assert "did as in the recording" in printed(capsys, "replay", bag)
     assert same(remembered(tmp_path / "a lesson-replay"), remembered(learnt))
+    for private in (tmp_path / "a lesson-replay", Folder(tmp_path / "a lesson-replay").memory):
+        assert not private.stat().st_mode & 0o077
     assert Folder(tmp_path / "a lesson-replay").fingerprint() == Folder(learnt).fingerprint()
 
 
@@ -252,6 +264,34 @@ def test_record_joins_a_lesson_that_is_under_way(discovered, tmp_path, capsys):
     printed(capsys, "replay", bag, "--out", tmp_path / "again", "--in-process")
     (before, _), (after, _) = remembered(bag / "start"), remembered(tmp_path / "again")
     assert 5 <= len(before.turns) < len(after.turns)
+    assert same(remembered(tmp_path / "again"), remembered(discovered))
+
+
+def test_a_bag_that_lacks_the_stream_s_start_is_replayed_as_it_was_cut(
+    bag, learnt, tmp_path, capsys
+):
+    """A tone stands where the ear measures the room, as if the recorder had joined during one."""
+    late = shutil.copytree(bag, tmp_path / "late")
+    with next(bag.glob("*.mcap")).open("rb") as old, next(late.glob("*.mcap")).open("wb") as new:
+        reader, writer, room_bytes = make_reader(old), Writer(new), 0
+        writer.start("ros2")
+        for schema in reader.get_summary().schemas.values():
+            writer.register_schema(schema.name, schema.encoding, schema.data)
+        for channel in reader.get_summary().channels.values():
+            writer.register_channel(channel.topic, "cdr", channel.schema_id)
+        for _, channel, message in reader.iter_messages():
+            data = message.data
+            if channel.topic.endswith("microphone/audio_stamped") and room_bytes < 64_000:
+                block = deserialize_message(data, topics.MICROPHONE.type)
+                count = len(block.audio.data) // 2 - (0 if room_bytes else 1600)
+                hum = Sound(np.float32(0.1 * np.sin(0.3 * np.arange(count))), 16_000)
+                data = serialize_message(topics.audio_message(hum, 0))
+                room_bytes += len(block.audio.data)
+            writer.add_message(channel.id, message.log_time, data, message.log_time)
+        writer.finish()
+    out = printed(capsys, "replay", late, "--out", tmp_path / "again", "--in-process")
+    assert "joined late" in out and "given the recorded segments" in out
+    assert same(remembered(tmp_path / "again"), remembered(learnt))
 
 
 def test_a_lesson_in_which_the_ear_restarted_is_rebuilt(discovered, tmp_path, capsys):

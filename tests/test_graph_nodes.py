@@ -123,7 +123,7 @@ def test_no_node_depends_on_the_type_lookups_that_can_stall(graph):
     ("node", "settings", "error"),
     [
         (read_graph()["memory"], {"pth": "x"}, "unknown parameter 'pth'"),
-        (read_graph()["synth"], {"scale": 99}, "parameter scale: Input should be less"),
+        (read_graph()["synth"], {"scale": 99}, "parameter scale is 99: input should be less"),
         (NodeSpec(executable="no_such_module"), {}, "No module named no_such_module"),
     ],
 )

@@ -6,6 +6,7 @@ import sqlite3
 import struct
 from contextlib import closing
 
+import av
 import numpy as np
 import parselmouth
 import pytest
@@ -31,7 +32,7 @@ STARTS_S = (2.0, 4.5)
 
 @pytest.fixture(scope="module")
 def room(learnt):
-    """Seven seconds, in which she says two words."""
+    """Seven seconds, in which the caregiver says two words."""
     samples = np.random.default_rng(0).normal(0, 0.001, 7 * 16_000).astype(np.float32)
     with Infant(learnt) as infant:
         for start_s, word in zip(STARTS_S, ("moo", "eye"), strict=True):
@@ -50,7 +51,9 @@ def cdr(*fields):
     return b"\0\1\0\0" + body
 
 
-def captured(room, rate_hz=16_000, channels=1, coding="wave", info=True, source="/audio"):
+def captured(
+    room, rate_hz=16_000, channels=1, coding="wave", info=True, source="/audio", stamped=False
+):
     """As audio_capture sends it: topic, type, time and CDR, with the format coming late."""
     frames = np.zeros((7 * rate_hz, channels), np.float32)
     frames[:, -1] = resample(room, rate_hz).samples
@@ -58,8 +61,9 @@ def captured(room, rate_hz=16_000, channels=1, coding="wave", info=True, source=
     soundfile.write(file := io.BytesIO(), frames, rate_hz, **kind)
     blocks = np.array_split(np.frombuffer(file.getvalue(), np.uint8), 70)
     for at, block in enumerate(blocks):
+        stamp = divmod(at * 10**8, 10**9) if stamped else (0, 0)
         yield f"{source}/audio", DATA, at * 10**8, cdr(block.tobytes())
-        yield f"{source}/audio_stamped", STAMPED, at * 10**8, cdr(0, 0, "", block.tobytes())
+        yield f"{source}/audio_stamped", STAMPED, at * 10**8, cdr(*stamp, "", block.tobytes())
         if info and at == 50:
             described = cdr(channels, rate_hz, "S16LE", 128, coding)
             yield f"{source}/audio_info", INFO, at * 10**8, described
@@ -130,11 +134,72 @@ def starts(capsys, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("store", [as_mcap, as_sqlite])
 @pytest.mark.parametrize(
-    "stream", [{}, {"rate_hz": 48_000, "channels": 2}, {"coding": "mp3"}, {"info": False}]
+    "stream",
+    [
+        {},
+        {"rate_hz": 48_000, "channels": 2},
+        {"coding": "mp3"},
+        {"info": False},
+        {"coding": "mp3", "info": False},
+    ],
 )
-def test_her_words_are_found(room, store, stream, tmp_path, starts):
+def test_the_caregiver_s_words_are_found(room, store, stream, tmp_path, starts):
     bag = store(tmp_path, captured(room, **stream))
     assert starts(bag, "--in-process") == pytest.approx(STARTS_S, abs=0.15)
+
+
+@pytest.mark.parametrize(
+    "stream", [{"stamped": True}, {}, {"info": False}, {"rate_hz": 48_000, "channels": 2}]
+)
+def test_after_a_gap_the_times_stay_right_and_the_gap_is_named(room, stream, tmp_path, capsys):
+    kept = [each for each in captured(room, **stream) if not 3e9 <= each[2] < 4.2e9]
+    assert (
+        main(["export", str(as_sqlite(tmp_path, kept)), "--out", str(out := tmp_path / "o")]) == 0
+    )
+    assert "1.20 s of sound are missing, from 3.00 s to 4.20 s" in capsys.readouterr().err
+    with (out / "turns.csv").open(encoding="utf-8-sig") as file:
+        found = [float(row["caregiver_start_s"]) for row in csv.DictReader(file)]
+    assert found == pytest.approx(STARTS_S, abs=0.15)
+    samples = read_sound(out / "caregiver.wav").samples
+    assert not samples[48_000:67_200].any()
+    assert np.allclose(samples[68_000:100_000], room.samples[68_000:100_000], atol=0.02)
+    grid = parselmouth.read(str(out / "caregiver.TextGrid"))
+    assert parselmouth.praat.call(grid, "Get start time of interval", 2, 2) == 3
+
+
+def test_a_gap_in_mp3_is_found_too(room, tmp_path, starts):
+    encoder = av.CodecContext.create("libmp3lame", "w")
+    encoder.sample_rate, encoder.layout, encoder.format = 16_000, "mono", "fltp"
+    encoder.bit_rate, encoder.options = 64_000, {"reservoir": "0"}
+    frame = av.AudioFrame.from_ndarray(room.samples[None], "fltp", "mono")
+    frame.sample_rate = 16_000
+    packets = enumerate([*encoder.encode(frame), *encoder.encode(None)])
+    sent = [("/audio", DATA, at * 36 * 10**6, cdr(bytes(packet))) for at, packet in packets]
+    bag = as_mcap(tmp_path, [each for each in sent if not 3e9 <= each[2] < 4.2e9])
+    assert starts(bag, "--in-process") == pytest.approx(STARTS_S, abs=0.15)
+
+
+def test_words_that_a_gap_cuts_into_are_not_joined(room, tmp_path, starts):
+    kept = [each for each in captured(room, stamped=True) if not 2.2e9 <= each[2] < 4.6e9]
+    assert starts(as_sqlite(tmp_path, kept), "--in-process") == pytest.approx([2, 4.6], abs=0.15)
+
+
+@pytest.mark.parametrize(
+    ("name", "segments"),
+    [("gap", 8), ("reindexed", 10), ("emptymeta", 10), ("zfile-nometa", 10), ("mp3-noinfo", 10)],
+)
+def test_the_bags_from_bug_reports(shared, name, segments, starts):
+    found = starts(shared / "cases" / "bags" / name, "--in-process")
+    assert len(found) == segments and found[-1] == pytest.approx(20, abs=0.1)
+
+
+@pytest.mark.parametrize("command", [["export"], ["replay", "--in-process"]])
+def test_what_is_made_of_a_voice_is_its_owner_s_alone(room, command, tmp_path, open_umask):
+    bag, out = as_mcap(tmp_path, captured(room)), tmp_path / "out"
+    assert main([*command, str(bag), "--out", str(out)]) == 0
+    files = [*out.iterdir()]
+    assert len(files) > 1 and not [path for path in (out, *files) if path.stat().st_mode & 0o077]
+    assert not [file for file in files if bytes(tmp_path) in file.read_bytes()]
 
 
 def test_through_the_graph_elija_repeats_each(room, learnt, tmp_path, starts):

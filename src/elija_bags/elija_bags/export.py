@@ -1,4 +1,7 @@
-"""A lesson as WAV files on one time line, with Praat TextGrids and a table of turns."""
+"""A lesson as WAV files on one time line, with Praat TextGrids and a table of turns.
+
+Each file is new, and its owner's alone.
+"""
 
 from __future__ import annotations
 
@@ -12,6 +15,7 @@ import soundfile
 from praatio import textgrid
 
 from elija_bags.lesson import Lesson, Span, Take, samples
+from elija_bags.storage import claimed
 from elija_core.lesson import Signal, TurnKind
 from elija_core.pcm import to_pcm
 from elija_core.sound import MICROPHONE_RATE_HZ
@@ -66,6 +70,8 @@ def write_caregiver(lesson: Lesson, rows: list[Row], path: Path) -> None:
     _write_wav(path, MICROPHONE_RATE_HZ, blocks)
     said = {row["caregiver_start_s"]: row.get("word") for row in rows}
     tiers = {"speech": [(_s(a), _s(b), said.get(_s(a)) or "speech") for a, b in lesson.segments]}
+    if lesson.gaps:
+        tiers["gap"] = [(_s(start), _s(end), "missing") for start, end in lesson.gaps]
     if lesson.takes:
         tiers["gesture"] = [(row["start_s"], row["end_s"], row["gesture"]) for row in rows]
     _write_grid(lesson, tiers, path)
@@ -90,7 +96,7 @@ def _timed(lesson: Lesson) -> list[tuple[Take, int]]:
 
 
 def _answer(lesson: Lesson, take: Take, silent: int, end: int) -> Span | None:
-    """Her first speech after Elija's sound. A word must also end after she shows its object."""
+    """The first speech after Elija's sound. A word must also end after its object is shown."""
     shown = take.readings[-1] if take.readings and take.cue.kind == TurnKind.ASK else 0
     if take.cue.kind == TurnKind.ASK and not (take.gesture and take.gesture.signal == Signal.SHOW):
         return None
@@ -114,7 +120,7 @@ def _voice_track(lesson: Lesson) -> Iterator[Any]:
 
 
 def _write_wav(path: Path, rate_hz: int, blocks: Iterable[Any]) -> None:
-    with soundfile.SoundFile(path, "w", rate_hz, 1, "PCM_16") as file:
+    with soundfile.SoundFile(claimed(path), "w", rate_hz, 1, "PCM_16") as file:
         for block in blocks:
             file.write(block)
 
@@ -124,7 +130,9 @@ def _write_grid(lesson: Lesson, tiers: Mapping[str, list[Any]], beside: Path) ->
     for name, entries in tiers.items():
         filled = [(start, end, text) for start, end, text in entries if start < end and text]
         grid.addTier(textgrid.IntervalTier(name, filled, 0, _s(lesson.length)))
-    grid.save(str(beside.with_suffix(".TextGrid")), "long_textgrid", includeBlankSpaces=True)
+    grid.save(
+        str(claimed(beside.with_suffix(".TextGrid"))), "long_textgrid", includeBlankSpaces=True
+    )
 
 
 def _s(place: int) -> float:

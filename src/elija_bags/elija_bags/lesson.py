@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import bisect
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 from pydantic import BaseModel
 
+from elija_core.files import replace_file
+from elija_core.hearing import Heard, Segment
 from elija_core.lesson import Cue, Gesture
 from elija_core.pcm import from_pcm
 from elija_core.sound import MICROPHONE_RATE_HZ, Sound
@@ -44,6 +47,19 @@ class Lesson(BaseModel):
     voice_rate_hz: int = MICROPHONE_RATE_HZ
     takes: list[Take] = []
     segments: list[Span] = []
+    gaps: list[Span] = []
+    """Where silence stands in for messages that the bag lacks."""
+    closings: list[int] = []
+    """Where each segment was reported."""
+    speaking: list[Span] = []
+    """The stretches over which each block's report said that a segment was open."""
+    heard_whole: bool = True
+    """Whether one ear heard the stream, from the start that the bag has.
+
+    If not, it had another measure of the room's noise than a new ear would take.
+    """
+    as_cut: bool = False
+    """Whether a replay gives the executive the recorded reports, in place of the new ear's."""
     objects: list[str] = []
     """The classes that the eyes attended to."""
 
@@ -52,7 +68,7 @@ class Lesson(BaseModel):
         return cls.model_validate_json((folder / _INDEX).read_bytes())
 
     def save(self) -> None:
-        (self.folder / _INDEX).write_text(self.model_dump_json(), "utf-8")
+        replace_file(self.folder / _INDEX, self.model_dump_json().encode(), private=True)
 
     @property
     def length(self) -> int:
@@ -61,6 +77,17 @@ class Lesson(BaseModel):
     def room(self, start: int, end: int) -> Sound:
         """What the microphone heard."""
         return self._read(MICROPHONE, self.skipped + start, end - start, MICROPHONE_RATE_HZ)
+
+    def report(self, start: int, end: int) -> Heard:
+        """What perception reported, when recorded, of the blocks from ``start`` to ``end``."""
+        first, last = (bisect.bisect(self.closings, at) for at in (start, end))
+        segments = tuple(
+            Segment(a / MICROPHONE_RATE_HZ, b / MICROPHONE_RATE_HZ, self.room(a, b))
+            for a, b in self.segments[first:last]
+        )
+        begun = bisect.bisect(self.speaking, (end + 1,))
+        speaking = begun > 0 and end < self.speaking[begun - 1][1]
+        return Heard(end / MICROPHONE_RATE_HZ, speaking, segments)
 
     def voice(self, take: Take) -> Sound:
         start, end = take.voice

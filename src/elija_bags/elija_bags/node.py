@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 import os
-import shutil
-import sqlite3
 import sys
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from functools import partial
 from operator import itemgetter
 from pathlib import Path
@@ -20,7 +17,8 @@ from rosbags.interfaces import Nodetype
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 from rosbags.typesys.store import Typestore
 
-from elija_bags.writing import START, BagWriter
+from elija_bags.start import START, copy_run, is_in_a_run
+from elija_bags.writing import BagWriter
 from elija_body import topics as body
 from elija_core.lesson import TurnKind
 from elija_ros import topics
@@ -105,22 +103,24 @@ class RecorderNode(ElijaNode):
     def _approach_start(self, opens_lesson: bool) -> None:
         """Keep the lesson waiting until all that follows will be recorded."""
         if self._turns_to_start == _TURNS_TO_START:
-            self._wait(lambda: self._memory.service_is_ready() and not self.presence.strangers())
+            self.loop.wait_at_most(
+                _PATIENCE_S,
+                lambda: self._memory.service_is_ready() and not self.presence.strangers(),
+            )
         self._turns_to_start = 0 if opens_lesson else self._turns_to_start - 1
-        if not self._turns_to_start and self._memory.service_is_ready():
-            self._keep_start()
+        if not self._turns_to_start and not self._keep_start():
+            self._turns_to_start = 1
 
-    def _wait(self, done: Callable[[], object]) -> None:
-        deadline = time.monotonic() + _PATIENCE_S
-        self.loop.wait(lambda: done() or time.monotonic() > deadline, every_s=0.05)
-
-    def _keep_start(self) -> None:
-        """Copy the run, if it is on this machine."""
+    def _keep_start(self) -> bool:
+        """Copy the run, if it is on this machine. False if the memory didn't say where it is."""
+        if not self._memory.service_is_ready():
+            return False
         call = self.loop.send(self._memory, GetParameters.Request(names=["path"]))
-        self._wait(lambda: call.reply)
+        self.loop.wait_at_most(_PATIENCE_S, lambda: call.reply)
         for value in call.reply.values if call.reply else ():
-            if (memory := Path(value.string_value)).is_absolute() and _is_in_a_run(memory):
-                self._scribe.submit(_copy_run, memory, self._path / START).result()
+            if is_in_a_run(memory := Path(value.string_value)):
+                self._scribe.submit(copy_run, memory, self._path / START).result()
+        return call.reply is not None
 
     def _write(self) -> None:
         self.loop.drain()
@@ -131,25 +131,6 @@ class RecorderNode(ElijaNode):
         self._stopping = True  # With no more receipts, the lesson gets no further than the bag.
         self._write()
         self._bag.close()
-
-
-def _is_in_a_run(memory: Path) -> bool:
-    return memory.is_file() and memory.with_name("run.json").is_file()
-
-
-def _copy_run(memory: Path, target: Path) -> None:
-    (partial := target.with_suffix(".partial")).mkdir()
-    shutil.copyfile(memory.with_name("run.json"), partial / "run.json")
-    try:
-        with (
-            closing(sqlite3.connect(f"{memory.as_uri()}?mode=ro", uri=True)) as source,
-            closing(sqlite3.connect(partial / "memory.sqlite")) as copy,
-        ):
-            source.backup(copy)
-            copy.execute("PRAGMA journal_mode = DELETE")
-    except sqlite3.Error as error:
-        raise OSError(f"{memory} can't be copied to {target}: {error}") from error
-    partial.rename(target)
 
 
 def _type_name(topic: topics.Topic) -> str:

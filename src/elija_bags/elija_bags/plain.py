@@ -2,12 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from elija_bags.lesson import MICROPHONE, VOICE, Lesson
+import av
+import numpy as np
+
+from elija_bags.gaps import Doubles, find_gaps, keeps_pace
+from elija_bags.lesson import MICROPHONE, VOICE, Lesson, samples
 from elija_bags.reading import AUDIO, AUDIO_INFO, STAMPED_AUDIO, Bag
+from elija_bags.storage import claimed
 from elija_body.intake.core import Intake, IntakeSettings
 from elija_body.intake.formats import Format
 from elija_core.audio_files import read_blocks
@@ -17,20 +25,53 @@ from elija_core.sound import MICROPHONE_RATE_HZ, Sound
 _COMPRESSED = ("mp3", "flac", "ogg")
 _USUAL = Format(MICROPHONE_RATE_HZ, 1)
 _LEAST_S = 0.5
+_BLOCK_S = 0.05
+_PACKETS_TRIED = 12
+_LEAST_GAP_S = {"stamped": 0.002, "received": 0.1}
+"""By the kind of time that the messages have."""
+
+
+@dataclass(frozen=True)
+class _Stream:
+    """A topic's messages, with their data end to end in a file."""
+
+    file: Path
+    offsets: Doubles
+    """(messages,): where each begins in the file."""
+    times_s: Doubles
+    """(messages,): when each was stamped or else received, from the first."""
+    clock: str
+
+    def starts_s(self, pcm: Format | None) -> Doubles:
+        """(messages,): the sound before each, in this format or else as it is compressed."""
+        if pcm:
+            return self.offsets / (pcm.rate_hz * pcm.frame_bytes)
+        with _demuxer(self.file) as file:
+            packets = [(p.pos, p.pts * p.time_base) for p in file.demux(audio=0) if _is_placed(p)]
+        places, times_s = np.array(packets or [(0, 0)], float).T
+        return np.interp(self.offsets, places, times_s - times_s[0])
 
 
 def unpack_audio(bag: Bag, folder: Path, topic: str | None, settings: IntakeSettings) -> Lesson:
-    """Bring a topic to 16 kHz mono, as the intake would. ``folder`` is scratch."""
+    """Bring a topic to 16 kHz mono, as the intake would. ``folder`` is scratch.
+
+    Silence stands in for messages that are missing, so that later times stay right.
+    """
     topic = _chosen(bag, topic)
-    stream = _format(bag, topic, settings)
+    stream = _joined(bag, topic, claimed(folder / "stream"))
+    pcm = _pcm_format(bag, topic, stream, settings)
     lesson = Lesson(folder=folder)
-    compressed = stream.coding.lower() in _COMPRESSED
-    sounds = _decoded(bag, topic, folder) if compressed else _taken_in(bag, topic, stream, settings)
-    (folder / VOICE).touch()
-    with (folder / MICROPHONE).open("wb") as file:
-        for sound in sounds:
-            file.write(to_pcm(sound).tobytes())
-        lesson.blocks = [file.tell() // 2]
+    claimed(folder / VOICE)
+    try:
+        if pcm:
+            sounds = _taken_in(stream.file, pcm, settings)
+        else:
+            sounds = read_blocks(stream.file, MICROPHONE_RATE_HZ)
+        gaps = find_gaps(stream.times_s, stream.starts_s(pcm), _LEAST_GAP_S[stream.clock])
+        _write_room(lesson, sounds, gaps)
+    except (ValueError, av.FFmpegError) as error:
+        cause = str(error).replace(str(stream.file), topic)
+        raise ValueError(f"{bag.path}: {cause}") from error
     if lesson.length < _LEAST_S * MICROPHONE_RATE_HZ:
         raise ValueError(f"{bag.path} has under {_LEAST_S:g} s of sound on {topic}")
     return lesson
@@ -52,9 +93,26 @@ def _chosen(bag: Bag, topic: str | None) -> str:
     return choices[0]
 
 
-def _format(bag: Bag, topic: str, settings: IntakeSettings) -> Format:
+def _joined(bag: Bag, topic: str, path: Path) -> _Stream:
+    offsets, received, stamps = [], [], []
+    with path.open("wb") as file:
+        for _, time_ns, message in bag.messages([topic]):
+            offsets.append(file.tell())
+            received.append(time_ns)
+            if bag.topics[topic] == STAMPED_AUDIO:
+                stamps.append(message.header.stamp.sec * 10**9 + message.header.stamp.nanosec)
+                message = message.audio
+            file.write(message.data)
+    stamped = len(set(stamps)) > 1  # Some publishers leave the stamp at 0.
+    times_ns = np.array(stamps if stamped else received, np.int64)
+    times_s = (times_ns - times_ns[:1]) / 1e9
+    return _Stream(path, np.array(offsets, float), times_s, "stamped" if stamped else "received")
+
+
+def _pcm_format(bag: Bag, topic: str, stream: _Stream, settings: IntakeSettings) -> Format | None:
+    """The stream's format, or None if it is compressed, and so tells its own."""
     if settings.rate_hz:
-        return Format(settings.rate_hz, settings.channels, settings.sample_format)
+        return _checked(bag, Format(settings.rate_hz, settings.channels, settings.sample_format))
     infos = [name for name, kind in bag.topics.items() if kind == AUDIO_INFO]
     beside = [name for name in infos if _namespace(name) == _namespace(topic)]
     sources = {_namespace(n) for n, kind in bag.topics.items() if kind in (AUDIO, STAMPED_AUDIO)}
@@ -65,13 +123,11 @@ def _format(bag: Bag, topic: str, settings: IntakeSettings) -> Format:
     if len(formats) > 1:
         raise ValueError(f"{bag.path} gives {len(formats)} formats for {topic}; expected one")
     if formats:
-        return formats.pop()
-    times, sizes = [], []
-    for _, time_ns, message in bag.messages([topic]):
-        times.append(time_ns)
-        sizes.append(len(_data(message)))
-    usual_bytes = (times[-1] - times[0]) / 1e9 * _USUAL.rate_hz * _USUAL.frame_bytes if times else 0
-    if not 0.8 * usual_bytes < sum(sizes[1:]) < 1.25 * usual_bytes:
+        given = formats.pop()
+        return None if given.coding.lower() in _COMPRESSED else _checked(bag, given)
+    if _is_compressed(stream.file):
+        return None
+    if not keeps_pace(stream.times_s, stream.starts_s(_USUAL)):
         raise ValueError(
             f"{bag.path} has no audio_info for {topic}, whose pace isn't that of 16 kHz mono S16LE;"
             " --set intake.rate_hz, intake.channels and intake.sample_format"
@@ -79,29 +135,56 @@ def _format(bag: Bag, topic: str, settings: IntakeSettings) -> Format:
     return _USUAL
 
 
-def _taken_in(bag: Bag, topic: str, stream: Format, settings: IntakeSettings) -> Iterator[Sound]:
-    if fault := stream.fault():
+def _checked(bag: Bag, pcm: Format) -> Format:
+    if fault := pcm.fault():
         raise ValueError(f"{bag.path}: {fault}")
-    intake = Intake(settings)
-    intake.describe(stream)
-    idle = intake.trouble
-    for _, _, message in bag.messages([topic]):
-        yield intake.feed(_data(message))
-        if intake.trouble not in ("", idle):
-            raise ValueError(f"{bag.path}: {intake.trouble}")
+    return pcm
 
 
-def _decoded(bag: Bag, topic: str, folder: Path) -> Iterator[Sound]:
-    with (joined := folder / "compressed").open("wb") as file:
-        file.writelines(_data(message) for _, _, message in bag.messages([topic]))
+def _demuxer(path: Path) -> Any:
+    return av.open(str(path), options={"format_whitelist": ",".join(_COMPRESSED)})
+
+
+def _is_placed(packet: Any) -> bool:
+    return packet.pos is not None and packet.pts is not None
+
+
+def _is_compressed(path: Path) -> bool:
+    """PCM may hold what looks like an MP3 frame, but not a dozen in a row that decode."""
     try:
-        yield from read_blocks(joined, MICROPHONE_RATE_HZ)
-    except ValueError as error:
-        raise ValueError(str(error).replace(str(joined), f"{topic} in {bag.path}")) from error
+        with _demuxer(path) as file:
+            return len([*islice(file.decode(audio=0), _PACKETS_TRIED)]) == _PACKETS_TRIED
+    except av.FFmpegError:
+        return False
 
 
-def _data(message: Any) -> bytes:
-    return bytes(getattr(message, "audio", message).data)
+def _taken_in(path: Path, pcm: Format, settings: IntakeSettings) -> Iterator[Sound]:
+    intake = Intake(settings)
+    intake.describe(pcm)
+    idle = intake.trouble
+    with path.open("rb") as file:
+        for data in iter(partial(file.read, round(_BLOCK_S * pcm.rate_hz) * pcm.frame_bytes), b""):
+            yield intake.feed(data)
+            if intake.trouble not in ("", idle):
+                raise ValueError(intake.trouble)
+
+
+def _write_room(lesson: Lesson, sounds: Iterable[Sound], gaps: list[tuple[float, float]]) -> None:
+    """Write the microphone's file, and note its length and its gaps."""
+    ahead = [(samples(at_s), samples(length_s)) for at_s, length_s in reversed(gaps)]
+    came = 0
+    with claimed(lesson.folder / MICROPHONE).open("wb") as file:
+        for sound in sounds:
+            rest = to_pcm(sound)
+            came += len(rest)
+            while ahead and ahead[-1][0] < came:
+                at, length = ahead.pop()
+                before, rest = np.split(rest, [len(rest) - (came - at)])
+                file.write(before.tobytes())
+                start = file.tell() // 2
+                lesson.gaps.append((start, file.seek(2 * (start + length)) // 2))
+            file.write(rest.tobytes())
+        lesson.blocks = [file.tell() // 2]
 
 
 def _namespace(topic: str) -> str:

@@ -18,6 +18,7 @@ from pydantic import BaseModel
 
 from elija_bags.lesson import Lesson, Span, Take, samples
 from elija_bags.script import Ended, Script
+from elija_core.files import replace_file
 from elija_core.hearing import Heard
 from elija_core.lesson import Cue, Gesture, Room, Signal, Stage, State, TurnKind
 from elija_core.motor import MotorPattern, Synthesiser
@@ -36,8 +37,9 @@ class Outcome(BaseModel):
     replayed: int = 0
     """The takes in which Elija did as in the recording."""
     unanswered: int = 0
-    """Those in which it did something that she never heard."""
+    """Those in which it did something that the caregiver never heard."""
     segments: list[Span] = []
+    """As the replay's own ear cut them."""
 
 
 class PlayerSettings(Settings):
@@ -99,7 +101,8 @@ class Replaying:
             self._executive.learn()
         self._room.play_out()
         self._report(State(Stage.IDLE, "", 0, 0))
-        (self._lesson.folder / OUTCOME).write_text(self._room.outcome.model_dump_json())
+        outcome = self._room.outcome.model_dump_json().encode()
+        replace_file(self._lesson.folder / OUTCOME, outcome, private=True)
 
 
 class _RecordedRoom:
@@ -164,6 +167,8 @@ class _RecordedRoom:
 
     def _play(self, end: int) -> Heard:
         heard = self._room.listen(end / MICROPHONE_RATE_HZ)
-        self._played, self._speaking = end, heard.speaking
         self.outcome.segments += [(samples(s.start_s), samples(s.end_s)) for s in heard.segments]
+        if self._lesson.as_cut:
+            heard = self._lesson.report(self._played, end)
+        self._played, self._speaking = end, heard.speaking
         return heard

@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-import re
-import shutil
+import heapq
+import sqlite3
 import tempfile
-from collections.abc import Collection, Iterator
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
-from rosbags.interfaces import Connection, MessageDefinitionFormat
-from rosbags.rosbag2 import Reader
+import zstandard
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 
-from elija_bags.writing import DATA_END, ENDING, LOST, MAGIC, RECORD_HEAD
+from elija_bags import metadata
+from elija_bags.parts import find_parts, missing_parts, open_part
+from elija_bags.storage import Message, Storage
 
 AUDIO = "audio_common_msgs/msg/AudioData"
 STAMPED_AUDIO = "audio_common_msgs/msg/AudioDataStamped"
@@ -29,6 +31,8 @@ _KNOWN = {
     "string coding_format",
 }
 """Up to Humble, a bag in sqlite3 holds no definitions."""
+_REORDERED_BYTES = 16 << 20
+"""How far from its place in time a message may lie in its file."""
 
 
 class Bag(ExitStack):
@@ -37,25 +41,52 @@ class Bag(ExitStack):
     def __init__(self, path: Path) -> None:
         super().__init__()
         path.stat()
-        self.path = path.parent if path.name == "metadata.yaml" else path
+        self.path = path.parent if path.name == metadata.NAME else path
         self.folder = self.path if self.path.is_dir() else self.path.parent
-        with ExitStack() as opened:
-            sources = self._sources(opened)
-            with self._explained():
-                self._readers = [opened.enter_context(Reader(each)) for each in sources]
+        listed, lost = metadata.read(self.path)
+        self.lost = lost
+        """How many messages Elija's recorder knows that it missed."""
+        if not (parts := find_parts(self.path, listed)):
+            if self.path.suffix == ".bag":
+                raise ValueError(f"{self.path} is a ROS 1 bag; convert it with rosbags-convert")
+            raise ValueError(f"{self.path} is not a bag: expected a .mcap or .db3, or their folder")
+        self._absent = missing_parts(parts, listed)
+        self._unreadable: dict[Path, Exception] = {}
+        self._files: dict[Path, Storage] = {}
+        with ExitStack() as opened, self._explained():
+            scratch = Path(opened.enter_context(tempfile.TemporaryDirectory(prefix="elija-")))
+            for part in parts:
+                try:
+                    self._files[part] = open_part(part, scratch)
+                except (ValueError, sqlite3.DatabaseError) as error:
+                    self._unreadable[part] = error
+            if not self._files:
+                raise self._unreadable[parts[0]]
             self.enter_context(opened.pop_all())
-        self.topics = {c.topic: c.msgtype for reader in self._readers for c in reader.connections}
+        self.topics = {t: kind for file in self._files.values() for t, kind in file.topics.items()}
         """Each topic's type."""
 
-    @property
-    def lost(self) -> int:
-        """How many messages Elija's recorder knows that it missed."""
-        return sum(int((r.storage.metadata.custom or {}).get(LOST, 0)) for r in self._readers)
+    def losses(self) -> list[str]:
+        """A sentence on each thing that the bag has so far proved to lack."""
+        lost = [f"The recorder fell behind, and {self.path} lacks {self.lost} messages."]
+        return [
+            *(lost if self.lost else ()),
+            *(f"{self.path} lacks its part {name}." for name in self._absent),
+            *(f"Nothing can be read of {part}: {why}." for part, why in self._unreadable.items()),
+            *(
+                f"{part} is cut short or damaged; Elija read what there is of it."
+                for part, file in self._files.items()
+                if not file.whole
+            ),
+        ]
 
     def counts(self) -> dict[str, int]:
-        """How many messages each topic has, as the bag says."""
-        every = [connection for reader in self._readers for connection in reader.connections]
-        return {name: sum(c.msgcount for c in every if c.topic == name) for name in self.topics}
+        """How many messages each topic has."""
+        total: Counter[str] = Counter()
+        with self._explained():
+            for file in self._files.values():
+                total.update(file.counts())
+        return {topic: total[topic] for topic in self.topics}
 
     def unused_folder(self, given: Path | None, purpose: str) -> Path:
         """Where to put what is made of the bag: by default, a folder here, named after it."""
@@ -68,25 +99,12 @@ class Bag(ExitStack):
     def messages(self, topics: Collection[str]) -> Iterator[tuple[str, int, Any]]:
         """Each message of these topics, in order, after its topic and time."""
         with self._explained():
-            for reader in self._readers:
-                if chosen := [each for each in reader.connections if each.topic in topics]:
+            for file in self._files.values():
+                if kinds := {topic: kind for topic, kind in file.topics.items() if topic in topics}:
                     types = get_typestore(Stores.EMPTY)
-                    types.register(_definitions(chosen))
-                    for source, time_ns, data in reader.messages(chosen):
-                        yield source.topic, time_ns, types.deserialize_cdr(data, source.msgtype)
-
-    def _sources(self, scratch: ExitStack) -> list[Path]:
-        files = sorted(self.path.iterdir(), key=_by_number) if self.path.is_dir() else [self.path]
-        files = [file for file in files if file.suffix in (".mcap", ".db3") and file.name[0] != "."]
-        torn = [file for file in files if file.suffix == ".mcap" and _is_torn(file)]
-        if (self.path / "metadata.yaml").exists() and not torn:
-            return [self.path]
-        if self.path.suffix == ".bag" and not files:
-            raise ValueError(f"{self.path} is a ROS 1 bag; convert it with rosbags-convert")
-        if not files:
-            raise ValueError(f"{self.path} is not a bag: expected a .mcap or .db3, or their folder")
-        folder = Path(scratch.enter_context(tempfile.TemporaryDirectory(prefix="elija-")))
-        return [_mended(file, folder / file.name) if file in torn else file for file in files]
+                    types.register(_definitions(file, kinds.values()))
+                    for time_ns, topic, data in _in_order(file.messages(kinds)):
+                        yield topic, time_ns, types.deserialize_cdr(_cdr(data), kinds[topic])
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -99,40 +117,30 @@ class Bag(ExitStack):
             raise ValueError(f"{self.path} is damaged, or is not a ROS 2 bag: {error}") from error
 
 
-def _definitions(connections: list[Connection]) -> dict[str, Any]:
-    texts = {c.msgtype: c.msgdef.data for c in connections if _is_defined(c)}
+def _definitions(file: Storage, kinds: Collection[str]) -> dict[str, Any]:
+    texts = {kind: text for kind, text in file.definitions.items() if kind in kinds}
     found: dict[str, Any] = {}
     for name, text in (_KNOWN | texts).items():
         found |= get_types_from_msg(text, name)
     return found
 
 
-def _is_defined(connection: Connection) -> bool:
-    return connection.msgdef.format == MessageDefinitionFormat.MSG and bool(connection.msgdef.data)
+def _in_order(messages: Iterable[Message]) -> Iterator[Message]:
+    """By time. A recorder with several threads writes them only nearly so."""
+    waiting: list[tuple[int, int, Message]] = []
+    size = 0
+    for number, message in enumerate(messages):
+        heapq.heappush(waiting, (message.time_ns, number, message))
+        size += len(message.data)
+        while size > _REORDERED_BYTES:
+            earliest = heapq.heappop(waiting)[-1]
+            size -= len(earliest.data)
+            yield earliest
+    yield from (message for _, _, message in sorted(waiting))
 
 
-def _by_number(file: Path) -> str:
-    """A split bag's part 10 comes after its part 9."""
-    return re.sub(r"\d+", lambda number: number[0].zfill(20), file.name)
-
-
-def _is_torn(path: Path) -> bool:
-    with path.open("rb") as file:
-        if file.read(len(MAGIC)) != MAGIC:
-            return False
-        file.seek(-len(MAGIC), 2)
-        return file.read() != MAGIC
-
-
-def _mended(path: Path, copy: Path) -> Path:
-    """A copy of an MCAP file that ends, properly, after its last whole record."""
-    size, end = shutil.copyfile(path, copy).stat().st_size, len(MAGIC)
-    with copy.open("r+b") as file:
-        while file.seek(end) + RECORD_HEAD.size <= size:
-            kind, length = RECORD_HEAD.unpack(file.read(RECORD_HEAD.size))
-            if kind in (0, DATA_END) or file.tell() + length > size:
-                break
-            end = file.tell() + length
-        file.truncate(file.seek(end))
-        file.write(ENDING)
-    return copy
+def _cdr(data: bytes) -> bytes:
+    """rosbag2 may have compressed each message. CDR begins with a zero byte, and zstd does not."""
+    if data.startswith(zstandard.FRAME_HEADER):
+        return zstandard.ZstdDecompressor().decompressobj().decompress(data)
+    return data

@@ -17,7 +17,7 @@ class Ended(Exception):
 
 
 class Script:
-    """She answers only what she was heard to answer, and never goes back."""
+    """The caregiver answers only what was answered in the recording, and never goes back."""
 
     def __init__(self, lesson: Lesson) -> None:
         self._lesson = lesson

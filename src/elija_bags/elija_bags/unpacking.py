@@ -10,6 +10,7 @@ from typing import Any, BinaryIO
 
 from elija_bags.lesson import MICROPHONE, VOICE, Lesson, Take, samples
 from elija_bags.reading import Bag
+from elija_bags.storage import claimed
 from elija_core.lesson import Cue, Gesture, Signal, TurnKind
 from elija_core.pcm import to_pcm
 from elija_core.sound import MICROPHONE_RATE_HZ, Sound
@@ -44,7 +45,10 @@ def unpack(bag: Bag, folder: Path) -> Lesson:
     namespace, *others = namespaces(bag)
     if others:
         raise ValueError(f"{bag.path} holds several lessons: {', '.join([namespace, *others])}")
-    with (folder / MICROPHONE).open("w+b") as room, (folder / VOICE).open("wb") as voice:
+    with (
+        claimed(folder / MICROPHONE).open("w+b") as room,
+        claimed(folder / VOICE).open("wb") as voice,
+    ):
         unpacker = _Unpacker(room, voice)
         for topic, _, message in bag.messages({namespace + name for name in _TOPICS}):
             unpacker.take_in(topic.removeprefix(namespace), message)
@@ -89,7 +93,9 @@ class _Unpacker:
         self._readings: dict[int, list[_Time]] = defaultdict(list)
         self._voices: dict[int, tuple[int, int]] = {}
         self._gestures: dict[int, list[tuple[int, Gesture]]] = defaultdict(list)
-        self._segments: list[tuple[_Time, _Time]] = []
+        self._segments: list[tuple[_Time, _Time, _Time]] = []
+        """Each one's start and end, and when it was reported."""
+        self._speech_edges: list[_Time] = []
         self._objects: dict[str, None] = {}
         self._paused_in = self._undone_in = -1
 
@@ -134,14 +140,19 @@ class _Unpacker:
         for clock in self._clocks:
             clock.zero -= skipped
         length = min(self._blocks[-1] - skipped, self._clocks[-1].zero + self._heard)
-        spans = [(_place(start), _place(end)) for start, end in self._segments]
+        placed = (tuple(map(_place, times)) for times in self._segments)
+        segments = [(start, end, at) for start, end, at in placed if 0 <= start < end <= length]
+        edges = [*map(_place, self._speech_edges), length + 1]
         return Lesson(
             folder=folder,
             skipped=skipped,
             blocks=[end - skipped for end in self._blocks if 0 < end - skipped <= length],
             voice_rate_hz=self._rate_hz,
             takes=self._takes(),
-            segments=[(start, end) for start, end in spans if 0 <= start < end <= length],
+            segments=[(start, end) for start, end, _ in segments],
+            closings=[at for _, _, at in segments],
+            speaking=list(zip(edges[::2], edges[1::2], strict=False)),
+            heard_whole=first >= 0 and len(self._clocks) == 1,
             objects=list(self._objects),
         )
 
@@ -155,8 +166,11 @@ class _Unpacker:
         elif self._heard is None:
             self._clocks[0].zero = self._blocks[-1] - until
         self._heard, landmarks = until, self._clocks[-1].landmarks
+        now = self._time(heard.until_s)
+        if heard.speaking != len(self._speech_edges) % 2:
+            self._speech_edges.append(now)
         for segment in heard.segments:
-            self._segments.append((self._time(segment.start_s), self._time(segment.end_s)))
+            self._segments.append((self._time(segment.start_s), self._time(segment.end_s), now))
             if len(landmarks) < _LANDMARKS and len(segment.sound.samples):
                 sound = Sound(segment.sound.samples, segment.sound.rate_hz)
                 landmarks.append((samples(segment.start_s), to_pcm(sound).tobytes()))

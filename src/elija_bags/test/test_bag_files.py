@@ -1,8 +1,11 @@
 """A bag on disk: whole after every write, and readable wherever it is cut off."""
 
 import errno
+import json
 import resource
 import signal
+import sqlite3
+from contextlib import closing
 from itertools import pairwise
 
 import pytest
@@ -13,6 +16,7 @@ from rosbags.rosbag2 import Reader
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 
 from elija_bags.reading import Bag
+from elija_bags.start import copy_run
 from elija_bags.writing import BagWriter
 
 TEXT = "std_msgs/msg/String"
@@ -55,6 +59,25 @@ def test_a_bag_is_whole_after_every_write_and_gets_its_index_on_closing(tmp_path
     with Bag(path) as bag:
         assert (bag.lost, bag.counts()) == (3, {"/said": 3})
         assert all(a[1] < b[1] for a, b in pairwise(bag.messages(["/said"])))
+
+
+def test_a_bag_and_its_start_are_their_owner_s_alone_and_name_no_folder(tmp_path, open_umask):
+    with closing(sqlite3.connect(memory := tmp_path / "memory.sqlite")) as database:
+        database.execute("CREATE TABLE sounds(samples)")
+    recipe = {"preset": f"{tmp_path}/p.yaml", "caregivers": ["live", f"{tmp_path}/ann"]}
+    (tmp_path / "run.json").write_text(json.dumps(recipe | {"words": ["/a/"], "origin": None}))
+    write(writer := begun(path := tmp_path / "bag"), "said")
+    copy_run(memory, path / "start")
+    for finish in (bool, writer.close):
+        finish()
+        made = [path, *path.rglob("*")]
+        assert len(made) == 6 and not [each for each in made if each.stat().st_mode & 0o077]
+    assert json.loads((path / "start" / "run.json").read_text()) == {
+        "preset": ".../p.yaml",
+        "caregivers": ["live", ".../ann"],
+        "words": ["/a/"],
+        "origin": None,
+    }
 
 
 def test_a_bag_is_never_overwritten(tmp_path):

@@ -13,9 +13,10 @@ from elija.settings import parse_assignments
 from elija.sweeps.tables import csv_bytes
 from elija_bags import export
 from elija_bags.reading import Bag
+from elija_bags.start import START
+from elija_bags.storage import claimed
 from elija_bags.unpacking import namespaces, unpack
-from elija_bags.writing import START
-from elija_core.files import replace_file
+from elija_core.files import PRIVATE_FOLDER, replace_file
 from elija_core.lesson import object_id_of
 
 
@@ -31,7 +32,6 @@ def run(args: argparse.Namespace) -> None:
     settings = parse_assignments(args.set)
     with Bag(args.bag) as bag, tempfile.TemporaryDirectory(prefix="elija-") as scratch:
         out, start = bag.unused_folder(args.out, "export"), Folder(bag.folder / START)
-        warn_of_losses(bag)
         if args.topic or not namespaces(bag):
             intake = settings.pop("intake", {})
             who = cast(None, None, settings)
@@ -40,14 +40,15 @@ def run(args: argparse.Namespace) -> None:
             raise ValueError("a lesson is exported as it was heard; --set is for `elija replay`")
         else:
             lesson = unpack(bag, Path(scratch))
+        warn_of_losses(bag, lesson.gaps)
         export.check_length(lesson)
         words = words_shown(start.read_recipe() if start.recipe.exists() else None, lesson)
         rows = export.turns(lesson, {object_id_of(word): word for word in distinct(words)})
-        out.mkdir(parents=True, exist_ok=True)
+        out.mkdir(PRIVATE_FOLDER, parents=True, exist_ok=True)
         export.write_caregiver(lesson, rows, out / "caregiver.wav")
         if lesson.takes:
             export.write_elija(lesson, rows, out / "elija.wav")
-    replace_file(out / "turns.csv", table_bytes(rows))
+    replace_file(claimed(out / "turns.csv"), table_bytes(rows))
     print(f"{len(rows)} turns: {out.resolve()}")
 
 

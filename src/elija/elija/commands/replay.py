@@ -16,11 +16,19 @@ from elija.settings import parse_assignments
 from elija.sweeps.tables import csv_bytes
 from elija_bags.lesson import Lesson
 from elija_bags.reading import Bag
+from elija_bags.start import START
+from elija_bags.storage import claimed
 from elija_bags.unpacking import namespaces, unpack
-from elija_bags.writing import START
 from elija_core.audio_files import write_sound
-from elija_core.files import replace_file
+from elija_core.files import PRIVATE_FOLDER, replace_file
 from elija_core.sound import MICROPHONE_RATE_HZ
+
+_OTHER_NOISE_FLOOR = (
+    "The recorder joined late or the ear restarted, so the replay's ear measured the room's noise"
+    " at another time than the lesson's did."
+)
+_GIVEN_AS_CUT = "Elija was given the recorded segments."
+_MAY_DIFFER = "That alone can move a cut."
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -43,7 +51,6 @@ def run(args: argparse.Namespace) -> None:
     settings = parse_assignments(args.set)
     with Bag(args.bag) as bag, tempfile.TemporaryDirectory(prefix="elija-") as scratch:
         out = bag.unused_folder(args.out, "replay")
-        warn_of_losses(bag)
         if not namespaces(bag) or args.topic or args.memory:
             _hear(args, bag, Path(scratch), settings, out)
         else:
@@ -61,16 +68,21 @@ def _relearn(
         )
     new = cast(start.read_recipe(), args.graph, settings)
     lesson = unpack(bag, scratch)
+    warn_of_losses(bag)
+    lesson.as_cut = not (lesson.heard_whole or new.changes)
+    out.path.mkdir(PRIVATE_FOLDER, parents=True, exist_ok=True)
     outcome = replay(lesson, start, new, out, args.in_process)
     segments = segment_changes(lesson.segments, outcome.segments)
     if new.changes:
         print(f"Changed: {'; '.join(new.changes)}.")
         _print_words(out)
-    elif not (outcome.unanswered or segments):
+    elif not outcome.unanswered and (lesson.as_cut or not segments):
         print(f"Elija did as in the recording in all {outcome.replayed} turns.")
     if outcome.unanswered:
-        print(f"In {outcome.unanswered} turns it did what she never saw, and so got no answer.")
+        print(f"In {outcome.unanswered} turns it did what the caregiver never saw: no answer came.")
     print(segments or f"It heard the same {len(lesson.segments)} segments.")
+    if segments and not lesson.heard_whole:
+        print(_OTHER_NOISE_FLOOR, _GIVEN_AS_CUT if lesson.as_cut else _MAY_DIFFER)
     print(f"Report: {out.report.resolve()}")
 
 
@@ -94,15 +106,17 @@ def _hear(
         intake = settings.pop("intake", {})
         who = cast(infant.recipe if infant else None, args.graph, settings)
         lesson = heard_in(bag, scratch, args.topic, intake, who, args.in_process)
+        warn_of_losses(bag, lesson.gaps)
         _write_segments(lesson, infant, out)
 
 
 def _write_segments(lesson: Lesson, infant: Infant | None, out: Path) -> None:
-    out.mkdir(parents=True, exist_ok=True)
+    out.mkdir(PRIVATE_FOLDER, parents=True, exist_ok=True)
     for number, (start, end) in enumerate(lesson.segments, 1):
-        write_sound(file := out / f"{number:04}.wav", sound := lesson.room(start, end))
+        file, sound = claimed(out / f"{number:04}.wav"), lesson.room(start, end)
+        write_sound(file, sound, private=True)
         if infant:
-            write_sound(out / f"{number:04}-elija.wav", infant.repeat(sound))
+            write_sound(claimed(out / f"{number:04}-elija.wav"), infant.repeat(sound))
         print(f"{start / MICROPHONE_RATE_HZ:.2f}\t{end / MICROPHONE_RATE_HZ:.2f}\t{file}")
     if not lesson.segments:
         print("Elija heard no speech.", file=sys.stderr)

@@ -22,7 +22,8 @@ from elija.runs.recipes import differences, node_settings, plan
 from elija.settings import merged
 from elija_bags.lesson import Lesson
 from elija_bags.player import OUTCOME, Outcome
-from elija_core.files import replace_file
+from elija_bags.storage import claimed
+from elija_core.files import PRIVATE_FOLDER, replace_file
 from elija_core.lesson import Signal, Stage, object_id_of
 from elija_core.memory import Change, Note
 from elija_executive.course import stage_class
@@ -103,8 +104,8 @@ def _names_a_core(graph: Path | None, node: str) -> bool:
 
 
 def _copy_run(source: Folder, target: Folder, recipe: Recipe, lesson: Lesson) -> None:
-    target.path.mkdir(exist_ok=True)
-    shutil.copyfile(source.memory, target.memory)
+    target.path.mkdir(PRIVATE_FOLDER, exist_ok=True)
+    shutil.copyfile(source.memory, claimed(target.memory))
     recipe = recipe.model_copy(update={"words": words_shown(recipe, lesson)})
     replace_file(target.recipe, recipe.model_dump_json(indent=2).encode())
 
