@@ -32,6 +32,7 @@ class ExecutorLoop(Loop):
 
     def __init__(self, node: Any, on_fault: Callable[[str, Exception], None]) -> None:
         super().__init__(node, on_fault)
+        node.destroy_guard_condition(self._wake)  # EventsExecutor refuses one.
         module, name = os.environ[EXECUTOR].split(":")
         self._executor = getattr(importlib.import_module(module), name)(context=node.context)
         self._executor.add_node(node)
@@ -52,7 +53,8 @@ class ExecutorLoop(Loop):
             self._jobs.append(lambda: answered.set_result(callback(request, reply)))
             return await answered
 
-        return super().service(kind, name, queue)
+        # A node that calls no other never waits, and so can answer within the executor.
+        return super().service(kind, name, queue if self._clients else callback)
 
     def wake(self) -> None:
         self._executor.wake()
@@ -66,9 +68,10 @@ class ExecutorLoop(Loop):
     def _spin_once(self, timeout_ns: int) -> bool:
         if self._jobs and not self._working:
             self._work(self._jobs.popleft())
-            self._executor.spin_once(0)  # It sends the reply.
+            self._executor.wake()  # It may have a reply to send.
             return True
-        self._executor.spin_once(None if timeout_ns < 0 else timeout_ns / 1e9)
+        # With no timeout, EventsExecutor misses messages.
+        self._executor.spin_once(1.0 if timeout_ns < 0 else timeout_ns / 1e9)
         any_arrived = bool(self._arrived)
         while self._arrived:
             self._arrived.popleft()()

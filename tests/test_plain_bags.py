@@ -153,9 +153,8 @@ def test_the_caregiver_s_words_are_found(room, store, stream, tmp_path, starts):
 )
 def test_after_a_gap_the_times_stay_right_and_the_gap_is_named(room, stream, tmp_path, capsys):
     kept = [each for each in captured(room, **stream) if not 3e9 <= each[2] < 4.2e9]
-    assert (
-        main(["export", str(as_sqlite(tmp_path, kept)), "--out", str(out := tmp_path / "o")]) == 0
-    )
+    bag, out = as_sqlite(tmp_path, kept), tmp_path / "out"
+    assert main(["export", str(bag), "--out", str(out)]) == 0
     assert "1.20 s of sound are missing, from 3.00 s to 4.20 s" in capsys.readouterr().err
     with (out / "turns.csv").open(encoding="utf-8-sig") as file:
         found = [float(row["caregiver_start_s"]) for row in csv.DictReader(file)]

@@ -5,13 +5,14 @@ import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import psutil
 
 from elija.graph.description import read_graph
 from elija.runs.folders import Folder
 from elija.runs.recipes import node_settings, plan
-from elija_core.lesson import Stage, State
+from elija_core.lesson import Stage
 from elija_evaluation.bench import Row
 
 _PRESET = Path(__file__).parents[2] / "examples" / "small.yaml"
@@ -37,6 +38,7 @@ def _turn_ms(executor: str) -> tuple[float, float]:
     from benchmarks.executor_node import EXECUTOR
     from elija.graph.supervisor import Graph
     from elija_ros.network import setting
+    from elija_ros.topics import STATE
 
     nodes = read_graph()
     recipe = plan(nodes, str(_PRESET), {}, ["bee"], None)
@@ -44,19 +46,21 @@ def _turn_ms(executor: str) -> tuple[float, float]:
         swap = {"executable": "benchmarks.executor_node"}
         nodes = {name: node.model_copy(update=swap) for name, node in nodes.items()}
     marks: list[tuple[int, float, float]] = []
+    babbled: list[bool] = []
 
-    def mark(state: State) -> None:
+    def mark(state: Any) -> None:
         if state.stage == Stage.BABBLE and 0 < state.done < state.total:
-            cpu_s = sum(sum(process.cpu_times()[:2]) for process in processes)
+            cpu_s = sum(sum(each.cpu_times()[:2]) for each in processes)
             marks.append((state.done, time.monotonic(), cpu_s))
+        elif marks:
+            babbled.append(True)
 
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        setting({EXECUTOR: executor}),
-        Graph(nodes, node_settings(recipe, Folder(Path(folder)))) as graph,
-    ):
-        graph.node.loop.patience_s = 60
-        processes = psutil.Process().children()
-        graph.learn(mark)
+    with tempfile.TemporaryDirectory() as folder, setting({EXECUTOR: executor}):
+        settings = node_settings(recipe, Folder(Path(folder)))
+        settings["executive"]["autostart"] = True  # Under EventsExecutor, a goal gets no answer.
+        with Graph(nodes, settings, prepare=lambda node: node.subscribe(STATE, mark)) as graph:
+            processes = psutil.Process().children()
+            graph.node.loop.patience_s = 60
+            graph.wait(lambda: babbled)
     turns, wall_s, cpu_s = (last - first for first, last in zip(marks[0], marks[-1], strict=True))
     return 1000 * wall_s / turns, 1000 * cpu_s / turns

@@ -20,7 +20,7 @@ class SqliteFile:
     """Implements `Storage`."""
 
     def __init__(self, path: Path, scratch: Path) -> None:
-        """If a killed recorder has left a journal or a torn page, a copy is mended in ``scratch``."""
+        """If a kill has left a journal or a torn page, a copy is mended in ``scratch``."""
         self.whole = True
         self._path = _recovered(path.resolve(), scratch)
         with closing(self._connect()) as database:
