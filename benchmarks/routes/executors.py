@@ -60,7 +60,7 @@ def _turn_ms(executor: str) -> tuple[float, float]:
         settings["executive"]["autostart"] = True  # Under EventsExecutor, a goal gets no answer.
         with Graph(nodes, settings, prepare=lambda node: node.subscribe(STATE, mark)) as graph:
             processes = psutil.Process().children()
-            graph.node.loop.patience_s = 60
+            graph.node.loop.patience_s = 600
             graph.wait(lambda: babbled)
     turns, wall_s, cpu_s = (last - first for first, last in zip(marks[0], marks[-1], strict=True))
     return 1000 * wall_s / turns, 1000 * cpu_s / turns

@@ -42,7 +42,7 @@ class BagWriter:
             raise ValueError(f"{path} exists, and a bag is never overwritten") from error
         self._types = types
         self._file = _EndedFile(claimed(path / f"{path.name}.mcap"))
-        self._writer = Writer(cast(IO[Any], self._file), compression=CompressionType.NONE)
+        self._writer: Any = Writer(cast(IO[Any], self._file), compression=CompressionType.NONE)
         self._writer.start("ros2")
         self._schemas: dict[str, int] = {}
         self._channels: dict[str, int] = {}

@@ -97,15 +97,15 @@ def _codec(hint: Any, field: Any) -> Codec:
     if not isinstance(field, NamespacedType):
         return Codec(next(base for base in (str, bool, int, float) if issubclass(hint, base)), hint)
     message_type = _message_type(field)
-    if dataclasses.is_dataclass(hint):
-        return _record(hint, message_type)
     if message_type is Matrix:
         return Codec(matrix_message, matrix_of)
     if message_type is VectorBatch:
         return _arrays(message_type, ("lengths",))
     if message_type is MatrixBatch:
         return _arrays(message_type, ("rows", "columns"))
-    return _batch(get_args(hint)[0], message_type)
+    if get_origin(hint):  # A list of values, in one message.
+        return _batch(get_args(hint)[0], message_type)
+    return _record(hint, message_type)
 
 
 def _message_type(field: Any) -> Any:
