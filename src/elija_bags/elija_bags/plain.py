@@ -49,7 +49,7 @@ class _Stream:
         with _demuxer(self.file) as file:
             packets = [(p.pos, p.pts * p.time_base) for p in file.demux(audio=0) if _is_placed(p)]
         places, times_s = np.array(packets or [(0, 0)], float).T
-        return np.interp(self.offsets, places, times_s - times_s[0])
+        return np.asarray(np.interp(self.offsets, places, times_s - times_s[0]))
 
 
 def unpack_audio(bag: Bag, folder: Path, topic: str | None, settings: IntakeSettings) -> Lesson:
