@@ -19,6 +19,14 @@ def user_state(tmp_path_factory):
     os.environ["XDG_STATE_HOME"] = str(tmp_path_factory.mktemp("state"))
 
 
+@pytest.fixture
+def open_umask():
+    """A file is open to everyone, unless whoever makes it says otherwise."""
+    before = os.umask(0)
+    yield
+    os.umask(before)
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder of recordings and reference data that can't be shipped with the project."""

@@ -4,6 +4,11 @@ rclpy's executors can't be re-entered, and rebuild their wait set twice for each
 loop does neither. It runs a node's own topics and services; whatever else the node has (parameter
 services, timers, actions) stays with a standard executor in another thread, and so answers even
 while the core is busy.
+
+That takes rclpy's private wait set. It saves a quarter of the graph's CPU time: a babble and its
+answer cost 18 ms, against 25 ms with ``SingleThreadedExecutor`` (``python -m benchmarks
+executors``, on Kilted). The experimental ``EventsExecutor`` costs as little as this loop, but under
+it the executive's action gave no answer.
 """
 
 from __future__ import annotations
@@ -100,6 +105,11 @@ class Loop:
             if self.patience_s and time.monotonic() > started + self.patience_s:
                 raise TimeoutError(f"no answer came in {self.patience_s:g} s")
             self._spin_once(-1 if every_s is None else round(every_s * 1e9))
+
+    def wait_at_most(self, seconds: float, done: Callable[[], object]) -> None:
+        """Run callbacks until ``done()``, or until this long has passed."""
+        deadline = time.monotonic() + seconds
+        self.wait(lambda: done() or time.monotonic() > deadline, every_s=0.05)
 
     def drain(self) -> None:
         """Run the callbacks of the messages that have already arrived."""

@@ -23,7 +23,8 @@ from elija.runs.recipes import differences, node_settings, plan, recipe_note
 from elija.settings import merged
 from elija_bags.lesson import Lesson
 from elija_bags.player import OUTCOME, Outcome
-from elija_core.files import PRIVATE_FILE
+from elija_bags.storage import claimed
+from elija_core.files import PRIVATE_FOLDER
 from elija_core.lesson import Signal, Stage, object_id_of
 from elija_core.memory import Change
 from elija_executive.course import stage_class
@@ -116,9 +117,8 @@ def _names_a_core(graph: Path | None, node: str) -> bool:
 
 
 def _copy_run(source: Folder, target: Folder, recipe: Recipe, lesson: Lesson) -> None:
-    target.path.mkdir(exist_ok=True)
-    target.memory.touch(PRIVATE_FILE)
-    shutil.copyfile(source.memory, target.memory)
+    target.path.mkdir(PRIVATE_FOLDER, exist_ok=True)
+    shutil.copyfile(source.memory, claimed(target.memory))
     approve_own(recipe)
     target.write_recipe(recipe.model_copy(update={"words": words_shown(recipe, lesson)}))
 

@@ -17,6 +17,7 @@ from pydantic import BaseModel, ValidationError
 from elija.files.word_lists import file_name
 from elija.runs.caregiver_names import SIMULATED, name_of
 from elija_core.audio_files import recordings_in
+from elija_core.errors import first_invalid
 from elija_core.files import replace_file
 
 NodeSettings = dict[str, dict[str, Any]]
@@ -98,7 +99,7 @@ class Folder:
         try:
             return Recipe.model_validate_json(self.recipe.read_bytes())
         except ValidationError as error:
-            raise ValueError(f"{self.recipe} is damaged: {error.errors()[0]['msg']}") from error
+            raise ValueError(f"{self.recipe} is damaged: {first_invalid(error)}") from error
 
     def earlier_recipe(self) -> Recipe | None:
         """The recipe of the run in the folder, or None if a new run would overwrite nothing."""
