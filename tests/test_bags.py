@@ -143,6 +143,15 @@ def test_a_bag_is_its_owner_s_alone_and_names_none_of_their_folders(bag, tiny):
         assert bytes(bag.parent) not in data and tiny.encode() not in data
 
 
+def test_a_bag_imports_nothing_that_has_not_been_approved(bag, tmp_path, monkeypatch, refusal):
+    (tmp_path / "unasked.py").write_text("raise SystemExit('it ran')")
+    monkeypatch.syspath_prepend(tmp_path)
+    start = Folder(shutil.copytree(bag, tmp_path / bag.name) / "start")
+    start.recipe.write_text(start.recipe.read_text().replace("elija_reward.core:", "unasked:"))
+    assert "elija approve unasked:Rewarder" in refusal("replay", start.path.parent)
+    assert main(["export", str(start.path.parent)]) == 0
+
+
 def test_types_and_latching_are_as_ros_2_has_them(bag):
     prefixes = [*os.environ.get("AMENT_PREFIX_PATH", "").split(":"), sys.prefix]
     with Reader(bag) as reader:

@@ -123,3 +123,23 @@ def test_the_manual_has_every_column_and_note(version):
     columns = rows(KEPT[version], "SELECT c.name FROM sqlite_master t, pragma_table_info(t.name) c")
     notes = rows(KEPT[version], "SELECT key FROM notes WHERE key NOT LIKE 'step %'")
     assert [name for (name,) in columns + notes if f"{name}`" not in manual] == []
+
+
+@pytest.mark.parametrize("version", [1])
+def test_the_verdicts_of_format_1_are_kept_when_its_memory_has_no_recipe(run):
+    with Infant(run) as infant:
+        units = infant.record.units
+    with closing(sqlite3.connect(Folder(run).memory)) as database, database:
+        database.execute("DELETE FROM notes WHERE key = 'recipe'")
+    with Infant(run) as infant:
+        assert infant.record.units == units and any(
+            unit.confirmed or unit.refuted for unit in units
+        )
+
+
+def test_once_it_has_been_written_to_a_changed_pattern_is_noticed(run):
+    learn(run, **QUIETLY)
+    with closing(sqlite3.connect(Folder(run).memory)) as database, database:
+        database.execute("UPDATE actions SET value = value + 1 WHERE id = 3")
+    with pytest.raises(OSError, match="row 3 of actions"):
+        Infant(run)

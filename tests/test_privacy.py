@@ -19,14 +19,10 @@ LIKE_THE_USUAL = "from elija_reward.core import Rewarder\nclass Own(Rewarder): p
 
 
 @pytest.fixture
-def taught_by_a_person(copied, tmp_path):
+def taught_by_a_person(copied, tmp_path, open_umask):
     (folder := tmp_path / "participant-alice").mkdir()
     record_word(folder / "baby.wav", "baby")
-    umask = os.umask(0)
-    try:
-        assert learn("--out", copied, "--caregiver", folder) == 0
-    finally:
-        os.umask(umask)
+    assert learn("--out", copied, "--caregiver", folder) == 0
     return Folder(copied)
 
 

@@ -1,4 +1,3 @@
-import os
 import sqlite3
 from contextlib import closing
 
@@ -201,15 +200,11 @@ def test_a_turn_that_is_erased_can_be_stored_anew_in_the_same_change(tmp_path):
 
 
 @pytest.mark.parametrize("from_before", [False, True])
-def test_the_file_and_its_log_are_their_owners_alone(tmp_path, from_before):
+def test_the_file_and_its_log_are_their_owners_alone(tmp_path, from_before, open_umask):
     if from_before:
         with memory_at(tmp_path / "m"):
             (tmp_path / "m").chmod(0o644)
-    umask = os.umask(0)
-    try:
-        with memory_at(tmp_path / "m") as memory:
-            memory.commit(exchange(0))
-            modes = {path.name: path.stat().st_mode & 0o777 for path in tmp_path.glob("m*")}
-    finally:
-        os.umask(umask)
+    with memory_at(tmp_path / "m") as memory:
+        memory.commit(exchange(0))
+        modes = {path.name: path.stat().st_mode & 0o777 for path in tmp_path.glob("m*")}
     assert modes == {"m": 0o600, "m-wal": 0o600, "m-shm": 0o600}

@@ -5,10 +5,9 @@ loop does neither. It runs a node's own topics and services; whatever else the n
 services, timers, actions) stays with a standard executor in another thread, and so answers even
 while the core is busy.
 
-That takes rclpy's private wait set. It saves a quarter of the graph's CPU time: a babble and its
-answer cost 18 ms, against 25 ms with ``SingleThreadedExecutor`` (``python -m benchmarks
-executors``, on Kilted). The experimental ``EventsExecutor`` costs as little as this loop, but under
-it the executive's action gave no answer.
+That takes rclpy's private wait set. It saves a quarter of the graph's CPU time against
+``SingleThreadedExecutor`` (``python -m benchmarks executors``). The experimental ``EventsExecutor``
+costs as little as this loop, but under it the executive's action gives no answer.
 """
 
 from __future__ import annotations

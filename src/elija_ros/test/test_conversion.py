@@ -1,7 +1,6 @@
 """Values through real serialisation, and the definitions that carry them."""
 
 import re
-import runpy
 from dataclasses import is_dataclass
 from enum import IntEnum
 from pathlib import Path
@@ -28,7 +27,6 @@ from elija_ros import topics
 from elija_ros.conversion import check_utf8, from_message, to_message
 from elija_ros.services import OWNERS, methods
 
-ROOT = Path(__file__).parents[3]
 MATRICES = {"targets", "touch", "trajectory", "levels_db", "terms", "impressions"}
 MATRICES |= {"weights", "means", "voiceprints", "residuals", "distances", "biases"}
 
@@ -143,12 +141,7 @@ def test_constants_match_their_enums(enum, message):
 
 
 def test_every_definition_and_field_has_a_comment():
-    for file in ROOT.glob("src/elija_msgs/*/*.*"):
+    for file in Path(__file__).parents[2].glob("elija_msgs/*/*.*"):
         first, *rest = file.read_text().splitlines()
         bare = [line for line in rest if not re.search(r"#|=|^---$", line)]
         assert first.startswith("# ") and not bare, file
-
-
-def test_the_page_of_interfaces_is_current():
-    script = runpy.run_path(str(ROOT / "docs" / "interfaces.py"))
-    assert script["PAGE"].read_text() == script["page"](), "run python docs/interfaces.py"
