@@ -43,7 +43,7 @@ def test_the_summary_agrees_with_the_memory(learnt):
     assert 0 < summary["words_accepted"] == sum(word["accepted"] for word in summary["words"])
     assert 0 < summary["responses"] == answers <= summary["babbles"]
     tries = sum(word["tries"] for word in summary["words"])
-    assert summary["utterances"] == summary["babbles"] + tries
+    assert summary["utterances"] == summary["babbles"] + tries + summary["words_accepted"]
     assert summary["caregiver_seconds"] == pytest.approx(sum(t.seconds for t in turns), abs=0.01)
     assert 0 < summary["stage_seconds"]["discovery"] < summary["wall_seconds"]
 
@@ -163,7 +163,7 @@ def test_say_names_what_is_wrong(copied, tmp_path, refusal):
     assert "did you mean 'bee'" in refusal("say", "--memory", copied, "bea", "-o", out)
     assert "no run.json" in refusal("say", "--memory", tmp_path, "bee", "-o", out)
     assert "No such file" in refusal("say", "--memory", copied, "bee", "-o", tmp_path / "a/b.wav")
-    assert ".wav" in refusal("say", "--memory", copied, "bee", "-o", copied / "memory.sqlite")
+    assert ".wav" in refusal("say", "--memory", copied, "bee", "-o", copied / "bee.mp3")
     assert not out.exists() and contents(copied) == before
 
 
@@ -177,7 +177,7 @@ def test_repeat_follows_what_it_hears_and_learns_nothing(copied, tmp_path, refus
         run("repeat", "--memory", copied, heard, "-o", out)
         said.append(read_sound(out))
     assert said[0].seconds > 0.2 and not np.array_equal(said[0].samples, said[1].samples)
-    assert "the recording itself" in refusal("repeat", "--memory", copied, heard, "-o", heard)
+    assert "own input" in refusal("repeat", "--memory", copied, heard, "-o", heard)
     assert contents(copied) == before
 
 

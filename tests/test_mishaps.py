@@ -83,7 +83,7 @@ def test_a_second_writer_is_refused(copied, capsys):
 
 
 def newer(folder):
-    sql(folder, "PRAGMA user_version = 3")
+    sql(folder, "PRAGMA user_version = 99")
     edit(folder, lambda recipe: recipe["settings"]["synth"].update(whistle=True))
 
 

@@ -33,7 +33,7 @@ def run(args: argparse.Namespace) -> None:
         print(finding.text + (f"\n  Fix: {finding.fix}" if finding.fix else ""), flush=True)
         fixes += [finding.fix] if finding.fix else []
     if not importlib.util.find_spec("rclpy"):
-        fixes.append("install ROS 2, which a live lesson needs (docs/ros.md)")
+        fixes.append("install ROS 2, which a live lesson needs (docs/robot.md)")
     if fixes:
         raise ValueError(f"before a lesson, {'; '.join(fixes)}")
     print("Ready for `elija learn --caregiver live`.")
