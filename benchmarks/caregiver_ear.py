@@ -16,9 +16,9 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.ceiling import pattern_of, postures
-from elija_caregiver.ear import transcribe
 from elija_caregiver.languages import table
 from elija_caregiver.phones import FRICATIVES, VOWELS, mismatch
+from elija_caregiver.recogniser import transcribe
 from elija_core.audio_files import read_sound
 from elija_core.sound import Sound
 from elija_synth.core import MaedaSynthesiser
@@ -40,7 +40,7 @@ _SYLLABLES = {
     "VC": ("{v} 200 {c}", {"w", "j", "h"}),
     "VCV": ("{v} 150 {c} {v} 150", set()),
 }
-"""A score, and the consonants that English doesn't have in that place."""
+"""A score, and the consonants that English doesn't have in that position."""
 
 
 def as_child(sound: Sound, sex: str) -> Sound:
@@ -56,7 +56,7 @@ def as_child(sound: Sound, sex: str) -> Sound:
 
 
 def marks(kind: str, label: str, heard: tuple[str, ...]) -> Iterator[tuple[str, bool]]:
-    """Each test that applies to a recording, and whether her transcription passes it."""
+    """Each test that applies to a recording, and whether the transcription passes it."""
     if kind == "vowels":
         yield "the first vowel is right", [p for p in heard if p in VOWELS][:1] == [_VOWELS[label]]
         yield "starts with /h/", heard[:1] == ("h",)
@@ -73,7 +73,7 @@ def score_recordings(folder: Path, ear: str, every: int) -> None:
     for row in [row for row in rows if row["set"] in ("vowels", "digits")][::every]:
         sound = read_sound(folder / row["path"])
         for form, version in (("recorded", sound), ("child", as_child(sound, row["sex"]))):
-            heard = transcribe(version, ear=ear).word.phones
+            heard = transcribe(version, ear=ear).pronunciation.phones
             for test, passed in marks(row["set"], row["label"], heard):
                 results[row["set"], test, row["sex"], form].append(passed)
             if row["set"] == "vowels" and form == "child":
@@ -85,7 +85,7 @@ def score_recordings(folder: Path, ear: str, every: int) -> None:
 
 
 def score_postures(ear: str) -> None:
-    """Whether she hears the consonant, and no other, in the written postures of the ceiling."""
+    """Whether the caregiver hears the consonant, and no other, in the ceiling's postures."""
     synth = MaedaSynthesiser(MaedaSynthesiser.Settings())
     space = synth.motor_space()
     targets = postures(space)
@@ -99,7 +99,7 @@ def score_postures(ear: str) -> None:
         utterances = synth.render([pattern_of(each, targets, space) for each in scores])
         right = 0
         for (name, _), utterance in zip(cases, utterances, strict=True):
-            phones = transcribe(utterance.sound, ear=ear).word.phones
+            phones = transcribe(utterance.sound, ear=ear).pronunciation.phones
             said, heard = _CONSONANTS[name], "".join(p for p in phones if p not in VOWELS)
             right += heard == said
             errors[f"{said} as {heard or '-'}"] += heard != said

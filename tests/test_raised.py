@@ -14,11 +14,11 @@ from elija.learning import planned
 from elija.runs.folders import Folder
 from elija.runs.origins import folder_of
 from elija.runs.teachers import Person
-from elija_caregiver.ear import transcribe
 from elija_caregiver.espeak import Manner
 from elija_caregiver.languages import ENGLISH
 from elija_caregiver.mouth import Mouth
 from elija_caregiver.phones import mismatch
+from elija_caregiver.recogniser import transcribe
 from elija_core.lesson import TurnKind
 from elija_core.sound import Sound
 from elija_evaluation.contracts.peers import same
@@ -44,7 +44,7 @@ def recorded(folder, voice, words=WORDS):
 def understood(sounds):
     """How many the simulated caregiver takes for their own word, and for no other."""
     wanted = Mouth(ENGLISH, "f5").pronounce(WORDS)
-    heard = (transcribe(sound).word.phones for sound in sounds)
+    heard = (transcribe(sound).pronunciation.phones for sound in sounds)
     nearest = [np.argmin([mismatch(phones, word.phones) for word in wanted]) for phones in heard]
     return sum(nearest == np.arange(len(WORDS)))
 

@@ -1,4 +1,4 @@
-"""One lesson by topics and again through a noisy, echoing room, in real time.
+"""One lesson by topics and again through a noisy, reverberant room, in real time.
 
 python -m benchmarks.live.lesson OUT [more arguments of `elija learn`]
 """
@@ -19,8 +19,8 @@ from typing import Any
 
 from benchmarks.live.room import Acoustics, VirtualRoom
 from benchmarks.live.sound_server import SoundServer
-from benchmarks.live.visitor import Page, Visitor
-from elija_caregiver.core import CaregiverSettings, SimulatedCaregiver
+from benchmarks.live.visitor import Page, SeatedCaregiver, Visitor
+from elija_caregiver.core import CaregiverSettings
 
 _ELIJA = (sys.executable, "-m", "elija")
 
@@ -34,12 +34,12 @@ def started(
     pipes: dict[str, Any] = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, env={**os.environ, **environment}, **pipes) as elija:
         assert elija.stderr
-        echo = threading.Thread(target=sys.stderr.writelines, args=[elija.stderr], daemon=True)
+        relay = threading.Thread(target=sys.stderr.writelines, args=[elija.stderr], daemon=True)
         try:
             line = ""
             for line in elija.stderr:
                 if url := re.search(r"http://\S+", line):
-                    echo.start()
+                    relay.start()
                     yield elija, url[0]
                     return
             raise RuntimeError(line.strip().removeprefix("elija: "))
@@ -48,15 +48,15 @@ def started(
             with suppress(subprocess.TimeoutExpired):
                 elija.wait(60)
             elija.kill()
-            if echo.is_alive():
-                echo.join()
+            if relay.is_alive():
+                relay.join()
 
 
-def caregiver_of(folder: Path) -> SimulatedCaregiver:
+def caregiver_of(folder: Path) -> SeatedCaregiver:
     """The simulated caregiver that a run's recipe describes, to sit in a `VirtualRoom`."""
     recipe = json.loads((folder / "run.json").read_bytes())
     settings = CaregiverSettings(**recipe["settings"]["caregiver"], words=recipe["words"])
-    return SimulatedCaregiver(settings, in_room=True)
+    return SeatedCaregiver(settings)
 
 
 def through_the_room(folder: Path, arguments: Sequence[object], acoustics: Acoustics) -> None:

@@ -15,7 +15,7 @@ import numpy as np
 
 from benchmarks.live.sound_server import SoundServer
 from elija_caregiver.air import pink_loop
-from elija_caregiver.ear import MARGIN_S
+from elija_caregiver.recogniser import PADDING_S
 from elija_core.sound import MICROPHONE_RATE_HZ as RATE
 from elija_core.sound import Floats, Sound
 
@@ -27,11 +27,11 @@ _PAUSE_BLOCKS = 20
 @dataclass(frozen=True)
 class Acoustics:
     noise_db: float = -52.0
-    """Pink noise, against full scale. She speaks at about -23 dB."""
+    """Pink noise, against full scale. The caregiver speaks at about -23 dB."""
     echo_db: float = 0.0
     """The loudspeaker at the microphone."""
     delay_s: float = 0.4
-    """From the loudspeaker to the microphone. Her voice takes as long, as on a slow link."""
+    """From the loudspeaker to the microphone. The caregiver's voice takes as long."""
     reverberation_s: float = 0.3
 
 
@@ -48,7 +48,7 @@ class VirtualRoom:
         self._noise_heard = 0
         self._response = _response(random, acoustics.reverberation_s)
         self._echo = 10 ** (acoustics.echo_db / 20)
-        self._hers: deque[Floats] = deque()
+        self._speech: deque[Floats] = deque()
         self._speaker = server.stream("speaker.monitor", RATE, 0.01)
         # The buffer is the delay, and a long one also rides out a busy machine.
         self._air = server.stream("microphone", RATE, acoustics.delay_s)
@@ -57,17 +57,17 @@ class VirtualRoom:
             threading.Thread(target=_until_closed, args=[job], daemon=True).start()
 
     def say(self, samples: Floats) -> None:
-        """Have her say this now, in place of whatever she was saying."""
+        """Have the caregiver say this now, in place of whatever is being said."""
         whole = np.pad(samples, (0, -len(samples) % _BLOCK))
-        self._hers = deque(whole.reshape(-1, _BLOCK))
+        self._speech = deque(whole.reshape(-1, _BLOCK))
 
-    def as_she_hears(self, sound: Sound) -> Sound:
+    def at_caregiver(self, sound: Sound) -> Sound:
         """With the room's reverberation, and its noise, which is there before and after too."""
-        dry = np.pad(sound.samples, round(MARGIN_S * RATE))
+        dry = np.pad(sound.samples, round(PADDING_S * RATE))
         wet = np.convolve(dry, self._response)[: len(dry)]
-        places = self._noise_heard + np.arange(len(wet))
+        positions = self._noise_heard + np.arange(len(wet))
         self._noise_heard += len(wet)
-        return Sound(wet + self._noise.take(places, mode="wrap"), RATE)
+        return Sound(wet + self._noise.take(positions, mode="wrap"), RATE)
 
     def _carry(self) -> None:
         ringing = np.zeros(_BLOCK + len(self._response) - 1, np.float32)
@@ -88,8 +88,8 @@ class VirtualRoom:
                     samples = np.concatenate(blocks[: 4 - _PAUSE_BLOCKS])
                     self.utterances.put((time.time_ns(), Sound(samples, RATE)))
                     blocks = []
-                hers = self._hers
-                self._air.write((ringing[:_BLOCK] + (hers.popleft() if hers else 0)).tobytes())
+                speech = self._speech
+                self._air.write((ringing[:_BLOCK] + (speech.popleft() if speech else 0)).tobytes())
                 ringing = np.concatenate([ringing[_BLOCK:], np.zeros(_BLOCK, np.float32)])
 
     def _keep_humming(self) -> None:

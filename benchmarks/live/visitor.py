@@ -1,4 +1,4 @@
-"""The simulated caregiver at a live lesson. She has her ears, her voice and the console's page."""
+"""The simulated caregiver at a live lesson, with hearing, a voice and the console's page."""
 
 from __future__ import annotations
 
@@ -11,7 +11,10 @@ from http.client import HTTPConnection, HTTPException
 from typing import Any
 from urllib.parse import urlsplit
 
+import numpy as np
+
 from benchmarks.live.room import VirtualRoom
+from elija_caregiver.core import SimulatedCaregiver
 from elija_core.lesson import Caregiver, Cue, Signal, TurnKind
 from elija_core.sound import MICROPHONE_RATE_HZ, NO_SOUND, Sound
 
@@ -49,6 +52,13 @@ class Page:
                             self.moment, self.moment_ns = view["moment"], time.time_ns()
                         self.views.put(view)
         self.views.put(None)
+
+
+class SeatedCaregiver(SimulatedCaregiver):
+    """For a `Visitor`, whose room pads each of Elija's utterances with its own noise."""
+
+    def padded(self, voice: Sound, rng: np.random.Generator) -> Sound:
+        return voice
 
 
 class Visitor:
@@ -90,7 +100,7 @@ class Visitor:
             with suppress(queue.Empty):
                 ended_ns, heard = self._room.utterances.get(timeout=0.1)
                 if ended_ns > self._page.moment_ns and self._page.moment == view["moment"]:
-                    return self._room.as_she_hears(heard)
+                    return self._room.at_caregiver(heard)
             if self._page.moment != view["moment"]:
                 break
         return NO_SOUND
@@ -101,6 +111,6 @@ class Visitor:
         signal = self._caregiver.respond(cue, voice).signal
         air = self._caregiver.air(self._clock_s + voice.seconds + _LONGEST_ANSWER_S)
         self._clock_s += air.seconds
-        # She has already waited for Elija to finish, and for the pause that told her so.
+        # The caregiver has already waited for Elija to finish, and for the pause after it.
         self._room.say(air.samples[len(voice.samples) + MICROPHONE_RATE_HZ // 10 :])
         return signal

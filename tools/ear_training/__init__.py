@@ -1,1 +1,1 @@
-"""Makes the weights of her ear: `python -m tools.ear_training FOLDER`."""
+"""Makes the weights of the caregiver's recogniser: `python -m tools.ear_training FOLDER`."""

@@ -6,9 +6,9 @@ from pathlib import Path
 import torch
 from tqdm import tqdm
 
-from elija_caregiver.ear import Ear
 from elija_caregiver.languages import ENGLISH
 from elija_caregiver.network import SmallNetwork
+from elija_caregiver.recogniser import PhoneRecogniser
 from elija_caregiver.wav2vec2 import Encoder
 from tools.ear_training.batches import Batches
 from tools.ear_training.corpus import examples_of
@@ -34,7 +34,7 @@ def main() -> None:
     fit(model, Batches(corpus, seed=0), _DRAFT_STEPS)
     model.save(folder / "draft.npz")
 
-    draft = Ear(ENGLISH, SmallNetwork(ENGLISH.code, folder / "draft.npz"))
+    draft = PhoneRecogniser(ENGLISH, SmallNetwork(ENGLISH.code, folder / "draft.npz"))
     voices = [*neural_voices(draft), *rule_voices()]
     corpus += [(voice, examples_of(voice, folder)) for voice in tqdm(voices)]
     fit(model, Batches(corpus, seed=1), arguments.steps)

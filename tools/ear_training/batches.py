@@ -58,9 +58,11 @@ class Batches:
         db = np.full((SIZE, frames, BANDS), -100, np.float32)
         labels = np.full((SIZE, frames // STRIDE), SILENCE)
         for row, (_, example) in enumerate(items):
-            places = np.arange(0, len(example.levels_db) - 0.5, speed)
-            lead = rng.integers(2, frames - len(places) - 2)
-            db[row, lead : lead + len(places)] = self._varied(example)[places.round().astype(int)]
+            positions = np.arange(0, len(example.levels_db) - 0.5, speed)
+            lead = rng.integers(2, frames - len(positions) - 2)
+            db[row, lead : lead + len(positions)] = self._varied(example)[
+                positions.round().astype(int)
+            ]
             edges = example.edges / speed + lead
             times = np.arange(0.0, frames, STRIDE)
             labels[row] = frame_labels(language, example.phones, edges, times)

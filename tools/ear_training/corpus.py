@@ -15,14 +15,14 @@ from numpy.typing import NDArray
 
 from elija_caregiver.languages import Cluster, Language
 from elija_caregiver.network import SILENCE, label
-from elija_caregiver.phones import FRICATIVES, NASALS, STOPS, VOICELESS, VOWELS, Word
+from elija_caregiver.phones import FRICATIVES, NASALS, STOPS, VOICELESS, VOWELS, Pronunciation
 from elija_caregiver.spectrum import HOP, RATE_HZ, band_powers
 from elija_core.sound import Sound
 from tools.ear_training.resonators import Doubles
 from tools.ear_training.voices import Order, Take, Voice
 
 _STEP_S = 0.005
-_MARGIN_S = 0.04
+_PADDING_S = 0.04
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def frame_labels(
     return np.array([SILENCE, *labels, SILENCE])[np.searchsorted(halves, times)]
 
 
-def nonsense(voice: Voice, rng: np.random.Generator) -> Word:
+def nonsense(voice: Voice, rng: np.random.Generator) -> Pronunciation:
     def pick(clusters: Sequence[Cluster]) -> Cluster:
         known = [c for c in clusters if voice.phones.issuperset(c)]
         weights = np.array([1 if len(c) == 1 else 0.2 for c in known])
@@ -70,7 +70,7 @@ def nonsense(voice: Voice, rng: np.random.Generator) -> Word:
     language = voice.language
     vowels = [(p,) for p in language.phones if p in VOWELS]
     if rng.random() < 0.05:
-        return Word(pick(vowels), frozenset([0]))
+        return Pronunciation(pick(vowels), frozenset([0]))
     count = rng.choice([1, 2, 3], p=[0.45, 0.42, 0.13])
     phones: list[str] = []
     nuclei = []
@@ -82,7 +82,7 @@ def nonsense(voice: Voice, rng: np.random.Generator) -> Word:
         if rng.random() < (0.6 if syllable == count - 1 else 0.1):
             phones += pick(language.codas)
     strong = [i for i in nuclei if phones[i] not in language.unstressable]
-    return Word(tuple(phones), frozenset(rng.permutation(strong)[:1].tolist()))
+    return Pronunciation(tuple(phones), frozenset(rng.permutation(strong)[:1].tolist()))
 
 
 def clips_of(voice: Voice, rng: np.random.Generator) -> Iterator[Clip]:
@@ -124,13 +124,13 @@ def _child_pitch(rng: np.random.Generator) -> float:
 
 def _trimmed(take: Take) -> tuple[Doubles, Doubles]:
     samples = soxr.resample(take.sound.samples.astype(float), take.sound.rate_hz, RATE_HZ)
-    margin = int(_MARGIN_S * RATE_HZ)
+    padding = int(_PADDING_S * RATE_HZ)
     start, end = (int(take.edges_s[i] * RATE_HZ) for i in (0, -1))
-    samples = np.pad(samples, (margin, 3 * margin))[start : end + 3 * margin]
-    fade = np.linspace(0, 1, margin // 2)
+    samples = np.pad(samples, (padding, 3 * padding))[start : end + 3 * padding]
+    fade = np.linspace(0, 1, padding // 2)
     samples[: len(fade)] *= fade
     samples[-len(fade) :] *= fade[::-1]
-    return samples, np.array(take.edges_s) - take.edges_s[0] + _MARGIN_S
+    return samples, np.array(take.edges_s) - take.edges_s[0] + _PADDING_S
 
 
 def _clip(samples: Doubles, phones: tuple[str, ...], edges_s: Doubles, speed: float) -> Clip:
@@ -177,8 +177,8 @@ class _Vocoder:
         phone = self._phones[index]
         start, end = self._edges[index + 1 : index + 3]
         reach = 0.32 if phone in VOWELS and len(phone) > 1 else 0.12
-        places = np.linspace(0.5 - reach, 0.5 + reach, rng.integers(30, 90))
-        frames = (start + (end - start) * places).round().astype(int)
+        positions = np.linspace(0.5 - reach, 0.5 + reach, rng.integers(30, 90))
+        frames = (start + (end - start) * positions).round().astype(int)
         samples = self._sound(frames, rng, voiced=phone not in VOICELESS)
         ramps = rng.integers(150, 1000, 2)
         samples *= np.interp(

@@ -13,7 +13,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from elija_caregiver.languages import LANGUAGES
-from elija_caregiver.network import DILATIONS, SPAN, STRIDE
+from elija_caregiver.network import DILATIONS, KERNEL, STRIDE
 from elija_caregiver.spectrum import LEVELS
 
 if TYPE_CHECKING:  # The model needs none of the voices' libraries.
@@ -49,7 +49,7 @@ class Heads(nn.Module):
 class Model(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.first = nn.Linear(SPAN * LEVELS, WIDTH)
+        self.first = nn.Linear(KERNEL * LEVELS, WIDTH)
         self.blocks = nn.ModuleList(nn.Linear(3 * WIDTH, WIDTH) for _ in DILATIONS)
         self.heads = Heads(WIDTH)
 

@@ -24,7 +24,7 @@ from tools.ear_training.voices import Voice
 _WORDS = 0.08
 """The share of each voice's words. A linear layer needs far fewer than a whole network."""
 _STEPS, _BATCH = 2400, 512
-_MARGIN_S = 0.03
+_PADDING_S = 0.03
 
 Frames = dict[str, tuple[Tensor, Tensor]]
 """Features and labels, by language."""
@@ -35,11 +35,11 @@ def frames_of(voices: Sequence[Voice], encoder: Encoder) -> Frames:
     rows: dict[str, list[tuple[Tensor, Tensor]]] = {code: [] for code in LANGUAGES}
     for voice in tqdm(voices):
         for clip in clips_of(replace(voice, words=round(_WORDS * voice.words)), rng):
-            samples = np.pad(clip.sound.samples, round(_MARGIN_S * clip.sound.rate_hz))
+            samples = np.pad(clip.sound.samples, round(_PADDING_S * clip.sound.rate_hz))
             noise = rng.normal(0, samples.std() * 10 ** (-rng.uniform(25, 70) / 20), len(samples))
             noisy = Sound((samples + noise).astype(np.float32), clip.sound.rate_hz)
             features = encoder.features(noisy)
-            times_s = np.arange(len(features)) * FRAME_S - _MARGIN_S
+            times_s = np.arange(len(features)) * FRAME_S - _PADDING_S
             labels = frame_labels(voice.language, clip.phones, clip.edges_s, times_s)
             rows[voice.language.code].append((torch.tensor(features), torch.tensor(labels)))
     return {code: _joined(pairs) for code, pairs in rows.items()}

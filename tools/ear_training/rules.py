@@ -13,7 +13,7 @@ from typing import TypeVar
 import numpy as np
 
 from elija_caregiver.languages import Language
-from elija_caregiver.phones import FRICATIVES, NASALS, STOPS, VOICELESS, VOWELS, Word
+from elija_caregiver.phones import FRICATIVES, NASALS, STOPS, VOICELESS, VOWELS, Pronunciation
 from tools.ear_training.resonators import STEP_S, Doubles, Tracks
 
 _VOWELS = {
@@ -76,7 +76,7 @@ _LOCUS_OF, _NOISE_OF, _LAGS_OF = _by_phone(_LOCI), _by_phone(_NOISES), _by_phone
 
 
 def tracks_of(
-    word: Word, seconds: Sequence[float], language: Language, rng: np.random.Generator
+    word: Pronunciation, seconds: Sequence[float], language: Language, rng: np.random.Generator
 ) -> tuple[Tracks, Doubles]:
     """The tracks, and when each phone starts and the last one ends."""
     edges = np.cumsum([_MARGIN, *(max(8, round(s / STEP_S)) for s in seconds)])
@@ -131,7 +131,9 @@ def _allophone(phone: str, after: str, language: Language, rng: np.random.Genera
     return "k̟" if phone in "kɡŋ" and rng.random() < 0.35 else phone
 
 
-def _vowel_line(word: Word, edges: Doubles, steps: int, rng: np.random.Generator) -> Doubles:
+def _vowel_line(
+    word: Pronunciation, edges: Doubles, steps: int, rng: np.random.Generator
+) -> Doubles:
     """The movement from vowel to vowel, on which consonants are laid (Öhman, 1966)."""
     times, targets = [], []
     for i, phone in enumerate(word.phones):

@@ -12,12 +12,12 @@ from pathlib import Path
 import numpy as np
 import soundfile
 
-from elija_caregiver.ear import Ear
 from elija_caregiver.espeak import Espeak, Manner
 from elija_caregiver.languages import ENGLISH, LANGUAGES, Language, table
 from elija_caregiver.mouth import espeak_names
-from elija_caregiver.phones import FRICATIVES, STOPS, VOICELESS, VOWELS, Word, mismatch
+from elija_caregiver.phones import FRICATIVES, STOPS, VOICELESS, VOWELS, Pronunciation, mismatch
 from elija_caregiver.piper import Piper
+from elija_caregiver.recogniser import PhoneRecogniser, with_silence
 from elija_core.sound import Sound
 from tools.ear_training.resonators import STEP_S, sound_of
 from tools.ear_training.rules import tracks_of
@@ -29,7 +29,7 @@ MAN, WOMAN = 0.85, 1.0
 class Order:
     """A word to say. Voices that can set their pitch take `pitch_hz`."""
 
-    word: Word
+    word: Pronunciation
     pitch_hz: float
     slowness: float
 
@@ -176,16 +176,17 @@ def _by_rule(
 
 
 def _piper(
-    name: str, ear: Ear, orders: Sequence[Order], rng: np.random.Generator
+    name: str, draft: PhoneRecogniser, orders: Sequence[Order], rng: np.random.Generator
 ) -> Iterator[Take | None]:
-    """Piper's own timings are too loose and it garbles some words, so an earlier ear checks it."""
+    """Piper's own timings are too loose and it garbles some words, so a draft checks it."""
     piper = Piper(name)
     for order in orders:
         ending = rng.choice(list("..!,"))
         sound = piper.say(order.word, slowness=order.slowness, rng=rng, ending=ending)
         phones = order.word.phones
-        plain = mismatch(ear.hear(sound).word.phones, phones) <= 0.55
-        yield Take(sound, ear.align(sound, phones)) if plain else None
+        padded = with_silence(sound)
+        plain = mismatch(draft.transcribe(padded).pronunciation.phones, phones) <= 0.55
+        yield Take(sound, draft.align(padded, phones)) if plain else None
 
 
 _PLAIN = "b d ɡ=g f v s m n l j"
@@ -217,7 +218,7 @@ _BORROWED = (
 
 
 def timed_voices() -> Iterator[Voice]:
-    """Voices of other languages lend only the sounds that they share with hers."""
+    """Voices of other languages lend only the sounds that they share with the caregiver's."""
     english = frozenset(ENGLISH.phones)
     for name in ("kal_diphone", "ked_diphone"):
         yield Voice(name, ENGLISH, english, MAN, True, 900, partial(_festival, name, _ARPABET))
@@ -242,11 +243,11 @@ def rule_voices() -> Iterator[Voice]:
         yield Voice("rules", language, frozenset(language.phones), WOMAN, True, words, speak, True)
 
 
-def neural_voices(ear: Ear) -> Iterator[Voice]:
+def neural_voices(draft: PhoneRecogniser) -> Iterator[Voice]:
     english = frozenset(ENGLISH.phones)
     for name, formants, words, phones in (
         ("en_US-ljspeech-medium", WOMAN, 800, english),
         ("en_US-john-medium", MAN, 600, english),
         ("en_GB-cori-high", WOMAN, 150, english - {"ɝ", "ɹ"}),
     ):
-        yield Voice(name, ENGLISH, phones, formants, False, words, partial(_piper, name, ear))
+        yield Voice(name, ENGLISH, phones, formants, False, words, partial(_piper, name, draft))

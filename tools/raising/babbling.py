@@ -14,7 +14,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
-from elija_caregiver.phones import Word
+from elija_caregiver.phones import Pronunciation
 from elija_core.acoustics import NUCLEUS
 from elija_core.audio_files import resample
 from elija_core.memory import Action, Change
@@ -35,9 +35,9 @@ _FAR, _SIMPLE = 0.75, 3
 _WANDER = 0.05
 _BATCH = 1000
 
-Heard = list[tuple[tuple[int, ...], Word]]
+Heard = list[tuple[tuple[int, ...], Pronunciation]]
 """The units of each babble that will be answered, and what a caregiver heard in it."""
-Run = list[tuple[int, Word]]
+Run = list[tuple[int, Pronunciation]]
 """Babbles that are made in a row, as their places in that list, and what was heard in each."""
 
 
@@ -110,7 +110,7 @@ def replies(caregiver: Caregiver, runs: Sequence[Run], folder: Path) -> list[Rep
     return list(pickle.loads(path.read_bytes()))
 
 
-def _heard(batch: Sequence[Action]) -> list[Word]:
+def _heard(batch: Sequence[Action]) -> list[Pronunciation]:
     synth = MaedaSynthesiser(MaedaSynthesiser.Settings(threads=1))
     utterances = synth.render([action.pattern for action in batch])
     with threadpool_limits(1):

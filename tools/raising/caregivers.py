@@ -14,7 +14,7 @@ from elija_caregiver.espeak import Manner
 from elija_caregiver.kokoro import Kokoro, styles_of
 from elija_caregiver.languages import ENGLISH
 from elija_caregiver.mouth import Mouth, trimmed
-from elija_caregiver.phones import Word
+from elija_caregiver.phones import Pronunciation
 from elija_caregiver.piper import Piper
 from elija_core.sound import Sound
 from tools.ear_training.voices import MAN, Order, Voice, rule_voices, timed_voices
@@ -40,7 +40,7 @@ _WORDS_OF_OTHERS = {"rules": 2400, "espeak-men": 400, "espeak-women": 400}
 _WORDS_OF_ANY_OTHER = 800
 _QUIETEST = 0.004
 
-Phrases = Sequence[Sequence[Word]]
+Phrases = Sequence[Sequence[Pronunciation]]
 Speak = Callable[[Phrases, np.random.Generator], Iterator[Sound | None]]
 
 

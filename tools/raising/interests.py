@@ -15,10 +15,10 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import csr_array
 
-from elija_caregiver.ear import Ear, network_named
 from elija_caregiver.languages import ENGLISH
 from elija_caregiver.mouth import Mouth
-from elija_caregiver.phones import VOWELS, Word
+from elija_caregiver.phones import VOWELS, Pronunciation
+from elija_caregiver.recogniser import PhoneRecogniser, network_named, with_silence
 from elija_core.sound import Sound
 
 DICTIONARY = Path("/usr/share/dict/american-english-small")
@@ -26,22 +26,22 @@ _LEAST_CLARITY = 0.45
 _EVENNESS = 0.75
 """A diphone is wanted in proportion to this power of its frequency in the dictionary."""
 _AT_ONCE = 25
-_SILENCE = Word(())
+_SILENCE = Pronunciation(())
 
 
-def heard_in(sounds: Iterable[Sound], rng: np.random.Generator) -> list[Word]:
+def heard_in(sounds: Iterable[Sound], rng: np.random.Generator) -> list[Pronunciation]:
     """The phones that a caregiver hears in each babble, or none if it is unclear."""
-    ear = Ear(ENGLISH, network_named("small", ENGLISH))
-    hearings = (ear.hear(sound, rng) for sound in sounds)
+    recogniser = PhoneRecogniser(ENGLISH, network_named("small", ENGLISH))
+    transcriptions = (recogniser.transcribe(with_silence(sound), rng) for sound in sounds)
     return [
-        each.word
-        if each.clarity >= _LEAST_CLARITY and not VOWELS.isdisjoint(each.word.phones)
+        each.pronunciation
+        if each.clarity >= _LEAST_CLARITY and not VOWELS.isdisjoint(each.pronunciation.phones)
         else _SILENCE
-        for each in hearings
+        for each in transcriptions
     ]
 
 
-def most_wordlike(heard: Sequence[Word], count: int) -> list[int]:
+def most_wordlike(heard: Sequence[Pronunciation], count: int) -> list[int]:
     """The indices of those to answer, best first, so that their diphones are those of English.
 
     Greedily, by the geometric mean over its diphones of sqrt(wanted / (answered so far + 3)).
@@ -52,8 +52,8 @@ def most_wordlike(heard: Sequence[Word], count: int) -> list[int]:
     columns = {diphone: at for at, diphone in enumerate(english)}
     wanted = np.array([*english.values(), 0]) ** _EVENNESS
     cells = [(at, columns.get(d, -1)) for at, word in enumerate(heard) for d in _diphones(word)]
-    rows, places = np.array(cells).T
-    counts = csr_array((np.ones(len(rows)), (rows, places % len(wanted))))
+    rows, positions = np.array(cells).T
+    counts = csr_array((np.ones(len(rows)), (rows, positions % len(wanted))))
     answered, sizes = np.full(len(wanted), 3.0), counts.sum(axis=1)
     free = np.array([bool(word.phones) for word in heard])
     chosen: list[int] = []
@@ -67,6 +67,6 @@ def most_wordlike(heard: Sequence[Word], count: int) -> list[int]:
     return chosen[:count]
 
 
-def _diphones(word: Word) -> list[tuple[str, str]]:
+def _diphones(word: Pronunciation) -> list[tuple[str, str]]:
     marked = ("ˈ" * (at in word.stressed) + phone for at, phone in enumerate(word.phones))
     return list(pairwise(["", *marked, ""]))

@@ -8,7 +8,7 @@ import pytest
 torch = pytest.importorskip("torch")
 torch.set_num_threads(1)
 
-from elija_caregiver.phones import Word  # noqa: E402
+from elija_caregiver.phones import Pronunciation  # noqa: E402
 from elija_core.acoustics import Search, Speaker  # noqa: E402
 from elija_perception.core import Ear  # noqa: E402
 from elija_perception.units.network import features  # noqa: E402
@@ -26,7 +26,9 @@ ROWS = [(margin, nucleus) for margin in (3, 4, 5) for nucleus in (1, 2)] * 10
 
 @pytest.fixture(scope="module")
 def hers(tmp_path_factory):
-    heard = [(row, Word(tuple(PHONES[unit] for unit in row), frozenset([1]))) for row in ROWS]
+    heard = [
+        (row, Pronunciation(tuple(PHONES[unit] for unit in row), frozenset([1]))) for row in ROWS
+    ]
     first = first_caregiver(len(heard))
     return replies(first, next(shares(heard, [first])), tmp_path_factory.mktemp("answers"))
 

@@ -1,11 +1,11 @@
-"""Her English phones, which are American, as an American or a southern British voice says them."""
+"""American English phones, as an American or a southern British neural voice says them."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
 from elija_caregiver.languages import table
-from elija_caregiver.phones import VOWELS, Word
+from elija_caregiver.phones import VOWELS, Pronunciation
 
 _STRONG = table("i=iː ɑ=ɑː ɔ=ɔː u=uː ɝ=ɜː")
 _WEAK = _STRONG | table("i ʌ=ə ɝ=ɚ")
@@ -14,7 +14,7 @@ _CENTRING = frozenset(("i", "ɪ", "eɪ", "ɛ", "ʊ", "u", "aɪ", "aʊ", "ɔɪ"))
 """In British English these glide to a schwa where an /r/ is dropped: "ear", "chair", "fire"."""
 
 
-def transcribed(word: Word, british: bool) -> Iterator[str]:
+def transcribed(word: Pronunciation, british: bool) -> Iterator[str]:
     """Each phone in espeak-ng's IPA, with a stress mark as a symbol of its own."""
     phones = ("", *word.phones, "")
     for at, (before, phone, after) in enumerate(zip(phones, phones[1:], phones[2:], strict=False)):

@@ -1,4 +1,4 @@
-"""The room between her mouth and Elija's microphone."""
+"""The room between the caregiver's mouth and Elija's microphone."""
 
 from __future__ import annotations
 
@@ -44,7 +44,7 @@ class Air:
         self.begin(0.0, None, rng)
 
     def begin(self, elija_s: float, speech: Sound | None, rng: np.random.Generator) -> None:
-        """Start a turn now: Elija sounds for `elija_s`, and then she may speak."""
+        """Start a turn now: Elija sounds for `elija_s`, and then the caregiver may speak."""
         self._turn_start = self._clock
         self._noise_start = int(rng.integers(len(self._noise)))
         self._elija_end = math.ceil(elija_s * MICROPHONE_RATE_HZ)
@@ -53,14 +53,14 @@ class Air:
             wait = self._elija_end + int(rng.uniform(*self._room.reaction_s) * MICROPHONE_RATE_HZ)
             self._turn = np.pad(across_room(speech, self._room, rng), (wait, _QUIET_AFTER))
 
-    def to_her(self, voice: Sound, margin_s: float, rng: np.random.Generator) -> Sound:
-        """Elija's sound at her ear, at her own mean level, with ``margin_s`` of room each side."""
+    def at_caregiver(self, voice: Sound, padding_s: float, rng: np.random.Generator) -> Sound:
+        """Elija's sound across the room, in noise that runs on for ``padding_s`` at each end."""
         level_db = sum(self._room.speech_db) / 2
         wet = across_room(voice, replace(self._room, speech_db=(level_db, level_db)), rng)
-        margin = round(margin_s * MICROPHONE_RATE_HZ)
-        wet = np.pad(wet, margin)[: round(voice.seconds * MICROPHONE_RATE_HZ) + 2 * margin]
-        places = rng.integers(len(self._noise)) + np.arange(len(wet))
-        return Sound(wet + self._noise.take(places, mode="wrap"), MICROPHONE_RATE_HZ)
+        padding = round(padding_s * MICROPHONE_RATE_HZ)
+        wet = np.pad(wet, padding)[: round(voice.seconds * MICROPHONE_RATE_HZ) + 2 * padding]
+        positions = rng.integers(len(self._noise)) + np.arange(len(wet))
+        return Sound(wet + self._noise.take(positions, mode="wrap"), MICROPHONE_RATE_HZ)
 
     def block(self, until_s: float) -> Sound:
         start = self._clock - self._turn_start
@@ -77,13 +77,22 @@ class Air:
 
 
 def pink_loop(count: int, rng: np.random.Generator) -> NDArray[np.float64]:
-    """A seamless loop of pink noise, with no rumble, at the microphone's rate and any level."""
+    """A seamless loop of pink noise (count,), at the microphone's rate and an arbitrary level.
+
+    White noise is filtered by 1 / sqrt(f + 60) above f = 60 Hz, and by 0 below.
+    """
     hz = np.fft.rfftfreq(count, 1 / MICROPHONE_RATE_HZ)
     return np.fft.irfft(np.fft.rfft(rng.normal(size=count)) * (hz > 60) / np.sqrt(hz + 60))
 
 
 def across_room(speech: Sound, room: Acoustics, rng: np.random.Generator) -> Floats:
-    """As heard from a new spot in the room, at the microphone's rate. It is longer by the tail."""
+    """The speech as heard from a new spot in the room, at the microphone's rate.
+
+    It is convolved with h(t) = delta(t) + g n(t) 10^(-3 t / RT60), for 3 ms < t < ``tail_s``. Here
+    n is Gaussian noise, and g sets the tail's energy to ``reverberant_db``. This is the usual
+    statistical model of late reverberation: noise that decays by 60 dB in RT60. The result is
+    longer by the tail, and is scaled down if its peak would pass 0.95.
+    """
     tail = round(room.tail_s * MICROPHONE_RATE_HZ)
     dry = soxr.resample(speech.samples, speech.rate_hz, MICROPHONE_RATE_HZ, "MQ")
     seconds = np.arange(tail) / MICROPHONE_RATE_HZ

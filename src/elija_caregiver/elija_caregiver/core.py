@@ -1,4 +1,4 @@
-"""The simulated caregiver: what she does in each kind of turn."""
+"""The simulated caregiver's part in each kind of turn."""
 
 from __future__ import annotations
 
@@ -9,12 +9,18 @@ from pydantic import Field, TypeAdapter, model_validator
 
 from elija_caregiver import lifelike
 from elija_caregiver.air import QUIET_ROOM, Air
-from elija_caregiver.ear import MARGIN_S, Ear, Hearing, network_named
 from elija_caregiver.espeak import Manner
 from elija_caregiver.languages import language_named
 from elija_caregiver.mouth import Mouth
-from elija_caregiver.phones import Word, mismatch, unlikeness
+from elija_caregiver.phones import Pronunciation, mismatch, phone_distance
 from elija_caregiver.prosody import respoken
+from elija_caregiver.recogniser import (
+    PADDING_S,
+    PhoneRecogniser,
+    Transcription,
+    network_named,
+    with_silence,
+)
 from elija_core.lesson import Cue, Gesture, Signal, TurnKind, object_id_of
 from elija_core.settings import Settings
 from elija_core.sound import Sound
@@ -26,29 +32,29 @@ _USUAL_MANNER = Manner(147, 50, 50)
 
 class CaregiverSettings(Settings):
     words: tuple[str, ...] = ()
-    """The names of the objects that she shows, in order, as a word list has them."""
+    """The names of the objects to show, in order, as a word list has them."""
     language: str = "en"
-    """Her language: en, fr or de."""
+    """The caregiver's language: en, fr or de."""
     voice: str = "f5"
-    """An espeak-ng variant (f5), or a voice of her language with or without one (en-us+m3).
+    """An espeak-ng variant (f5), or a voice of the language with or without one (en-us+m3).
 
     Or, in English, a neural voice from the hub (piper:en_US-ljspeech-medium, kokoro:af_bella) or
     from a file (piper:FILE.onnx, kokoro:FILE.bin).
     """
     pause_between_syllables_s: float = Field(0.0, ge=0, le=0.2)
-    """Above 0, she speaks syllable by syllable, with this much silence between them."""
+    """Above 0, the caregiver leaves this much silence between syllables."""
     ear: str = "small"
     """small, which is built in; or wav2vec2, from the hub, or wav2vec2:FOLDER."""
     seed: int = Field(0, ge=0)
-    """Seeds her room, the variation in her speech and her lapses."""
+    """Seeds the room, and the caregiver's lapses and variation in speech."""
     response_rate: float = Field(0.92, ge=0, le=1)
-    """The share that she answers of the sounds that are like her language; 0.78 if lifelike."""
+    """The share of speech-like babbles that the caregiver answers; 0.78 if lifelike."""
     strictness: float = Field(0.6, ge=0, le=1)
-    """At 1 she accepts a try only if she hears every phone of the word; at 0, if she hears 40%."""
+    """At 1 a try is accepted only if every phone of the word is heard; at 0, if 40% are."""
     error_rate: float = Field(0.0, ge=0, le=1)
-    """The share of her echoes with a slip in one phone, and of her verdicts that are reversed."""
+    """The share of reformulations with a slip in one phone, and of verdicts that are reversed."""
     lifelike: bool = False
-    """She lapses, slips, remarks and varies as a person might, in a noisy, reverberant room."""
+    """The caregiver lapses, slips, remarks and varies, in a noisy, reverberant room."""
 
     @model_validator(mode="before")
     @classmethod
@@ -59,14 +65,16 @@ class CaregiverSettings(Settings):
 
 
 class SimulatedCaregiver:
+    """Reformulates babbles, names objects and judges tries, from Elija's audio alone."""
+
     Settings = CaregiverSettings
 
-    def __init__(self, settings: CaregiverSettings, in_room: bool = False) -> None:
+    def __init__(self, settings: CaregiverSettings) -> None:
         self._settings = settings
         self._language = language_named(settings.language)
         self._mouth = Mouth(self._language, settings.voice, settings.pause_between_syllables_s)
         network = network_named(settings.ear, self._language)
-        self._ear = Ear(self._language, network, in_room or settings.lifelike)
+        self._recogniser = PhoneRecogniser(self._language, network)
         room = lifelike.ROOM if settings.lifelike else QUIET_ROOM
         self._air = Air(np.random.default_rng(settings.seed), room)
         remarks = lifelike.REMARKS[settings.language] if settings.lifelike else ()
@@ -80,7 +88,7 @@ class SimulatedCaregiver:
         rng = np.random.default_rng([self._settings.seed, turn, 1])
         signal, object_id, word = Signal.NONE, "", None
         if cue.kind == TurnKind.BABBLE:
-            word = self._echo(voice, rng)
+            word = self._reformulation(voice, rng)
         elif cue.kind == TurnKind.TRY:
             signal = self._verdict(voice, self._word_for(cue.object_id), rng)
         elif cue.kind == TurnKind.ASK and (cue.object_id or cue.objects_met < len(self._objects)):
@@ -95,51 +103,58 @@ class SimulatedCaregiver:
     def air(self, until_s: float) -> Sound:
         return self._air.block(until_s)
 
-    def _word_for(self, object_id: str) -> Word:
+    def padded(self, voice: Sound, rng: np.random.Generator) -> Sound:
+        """Elija's sound as it reaches the caregiver, with ``PADDING_S`` of background each side."""
+        if self._settings.lifelike:
+            return self._air.at_caregiver(voice, PADDING_S, rng)
+        return with_silence(voice)
+
+    def _word_for(self, object_id: str) -> Pronunciation:
         if object_id not in self._words:
             raise ValueError(f"the caregiver's word list has no object {object_id!r}")
         return self._words[object_id]
 
-    def _say(self, word: Word, rng: np.random.Generator) -> Sound:
+    def _say(self, word: Pronunciation, rng: np.random.Generator) -> Sound:
         if not self._settings.lifelike:
             return self._mouth.say(word, _manner(rng), rng)
         usual = self._mouth.say(word, _USUAL_MANNER, rng)
         return respoken(usual, rng.uniform(*lifelike.PACE), rng.uniform(*lifelike.SEMITONES))
 
-    def _hear(self, voice: Sound, rng: np.random.Generator) -> Hearing:
-        if self._settings.lifelike:
-            voice = self._air.to_her(voice, MARGIN_S, rng)
-        return self._ear.hear(voice, rng)
+    def _hear(self, voice: Sound, rng: np.random.Generator) -> Transcription:
+        return self._recogniser.transcribe(self.padded(voice, rng), rng)
 
-    def _echo(self, voice: Sound, rng: np.random.Generator) -> Word | None:
+    def _reformulation(self, voice: Sound, rng: np.random.Generator) -> Pronunciation | None:
         if rng.random() >= self._settings.response_rate:
             return None
         heard = self._hear(voice, rng)
-        if not heard.like_her_language:
+        if not heard.is_speechlike:
             return None
-        word = heard.word
+        word = heard.pronunciation
         if rng.random() < self._settings.error_rate:
             word = self._slip(word, int(rng.integers(len(word.phones))), rng)
         return self._as_a_person_might(word, rng) if self._settings.lifelike else word
 
-    def _as_a_person_might(self, word: Word, rng: np.random.Generator) -> Word:
+    def _as_a_person_might(self, word: Pronunciation, rng: np.random.Generator) -> Pronunciation:
         if rng.random() < lifelike.REMARK_RATE:
             return self._remarks[rng.integers(len(self._remarks))]
         if rng.random() < lifelike.SHORTENING_RATE:
             word = lifelike.last_two_syllables(word, self._language)
-        for place in np.flatnonzero(rng.random(len(word.phones)) < lifelike.SLIP_RATE):
-            word = self._slip(word, int(place), rng)
+        for position in np.flatnonzero(rng.random(len(word.phones)) < lifelike.SLIP_RATE):
+            word = self._slip(word, int(position), rng)
         return word
 
-    def _slip(self, word: Word, place: int, rng: np.random.Generator) -> Word:
+    def _slip(self, word: Pronunciation, position: int, rng: np.random.Generator) -> Pronunciation:
         """One phone gives way to one of the three most like it."""
         phones = list(word.phones)
-        neighbours = sorted(self._language.phones, key=lambda p: unlikeness(p, phones[place]))
-        phones[place] = neighbours[rng.integers(1, 4)]
-        return Word(tuple(phones), word.stressed)
+        neighbours = sorted(
+            self._language.phones, key=lambda p: phone_distance(p, phones[position])
+        )
+        phones[position] = neighbours[rng.integers(1, 4)]
+        return Pronunciation(tuple(phones), word.stressed)
 
-    def _verdict(self, voice: Sound, wanted: Word, rng: np.random.Generator) -> Signal:
-        heard = self._hear(voice, rng).word.phones
+    def _verdict(self, voice: Sound, wanted: Pronunciation, rng: np.random.Generator) -> Signal:
+        """A try is good if mismatch(heard, wanted) <= 0.6 (1 - strictness)."""
+        heard = self._hear(voice, rng).pronunciation.phones
         good = mismatch(heard, wanted.phones) <= _LAXEST_MISMATCH * (1 - self._settings.strictness)
         reversals = max(self._settings.error_rate, lifelike.REVERSAL_RATE * self._settings.lifelike)
         if heard and good != (rng.random() < reversals):

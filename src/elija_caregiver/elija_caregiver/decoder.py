@@ -13,7 +13,8 @@ from elija_caregiver.network import SILENCE, label
 from elija_caregiver.phones import FRICATIVES, NASALS, VOWELS
 from elija_core.sound import Floats
 
-# Costs in nats, against the frames' log probabilities.
+# Transition costs in nats: each phone's insertion penalty, and what is added for a step within a
+# cluster, for two vowels or a coda and an onset in a row, and for a pause. They are our own choice.
 _PHONE, _CLUSTER, _HIATUS, _PAUSE = 3.0, 1.0, 3.0, 6.0
 
 Node = tuple[str, str]
@@ -22,8 +23,8 @@ _BEFORE, _BETWEEN, _AFTER = ("", "before"), ("", "between"), ("", "after")
 
 
 @dataclass(frozen=True)
-class Span:
-    """A phone, its frames, and its mean probability in them."""
+class AlignedPhone:
+    """A phone, its frames from ``start`` up to ``end``, and its mean posterior in them."""
 
     phone: str
     start: int
@@ -32,7 +33,11 @@ class Span:
 
 
 class Decoder:
-    """Each phone is two states in a row, so it lasts at least two frames."""
+    """An HMM in which each phone is two states in a row, so that it lasts at least two frames.
+
+    ``costs`` has the cost, in nats, of each transition between nodes that is allowed. Staying in
+    a state, and passing from a phone's first state to its second, cost nothing.
+    """
 
     def __init__(self, language: Language, costs: dict[tuple[Node, Node], float]) -> None:
         nodes = sorted({node for link in costs for node in link})
@@ -51,8 +56,12 @@ class Decoder:
             self._moves[index[right, 0], index[left, int(bool(left[0]))]] = -cost
         self._first, self._last = index[_BEFORE, 0], index[_AFTER, 0]
 
-    def decode(self, log_probabilities: Floats) -> list[Span]:
-        """The likeliest phones between silence at the first frame and silence at the last."""
+    def decode(self, log_probabilities: Floats) -> list[AlignedPhone]:
+        """The likeliest phones between silence at the first frame and silence at the last.
+
+        By Viterbi's (1967) recursion, v[t, j] = max_i (v[t-1, i] - cost[i, j]) + log p[t, j]. The
+        network's posteriors (frames, labels) stand in for likelihoods, with no division by priors.
+        """
         fits = log_probabilities[:, self._labels]
         scores = np.full_like(fits, -np.inf)
         scores[0, self._first] = 0
@@ -62,16 +71,16 @@ class Decoder:
         for t in range(len(fits) - 1, 0, -1):
             path[t - 1] = (self._moves[path[t]] + scores[t - 1]).argmax()
         starts = np.flatnonzero((path != np.roll(path, 1)) & (self._halves[path] == 0))
-        spans = []
+        aligned = []
         for start, end in pairwise(starts.tolist()):
             if phone := self._phones[path[start]]:
                 halves = np.exp(fits[start:end, path[start] : path[start] + 2])
-                spans.append(Span(phone, start, end, float(halves.sum(axis=1).mean())))
-        return spans
+                aligned.append(AlignedPhone(phone, start, end, float(halves.sum(axis=1).mean())))
+        return aligned
 
 
-def any_syllables(language: Language) -> Decoder:
-    """Hears any run of the language's syllables, one held consonant, or nothing."""
+def syllable_loop(language: Language) -> Decoder:
+    """A decoder of any run of the language's syllables, one held consonant, or silence."""
     costs: dict[tuple[Node, Node], float] = {(_BEFORE, _AFTER): 0}
 
     def link(lefts: Sequence[Node], rights: Sequence[Node], cost: float) -> None:
@@ -97,7 +106,7 @@ def any_syllables(language: Language) -> Decoder:
     return Decoder(language, costs)
 
 
-def exactly(language: Language, phones: Sequence[str]) -> Decoder:
-    """Hears these phones, and so finds where they are."""
+def forced_aligner(language: Language, phones: Sequence[str]) -> Decoder:
+    """A decoder of just these phones, which so finds where they are."""
     nodes = [_BEFORE, *((phone, str(i)) for i, phone in enumerate(phones)), _AFTER]
     return Decoder(language, dict.fromkeys(pairwise(nodes), 0.0))

@@ -1,4 +1,4 @@
-"""What her neural voices share: files from the model hub, and ONNX Runtime."""
+"""What the caregiver's neural voices share: files from the model hub, and ONNX Runtime."""
 
 from __future__ import annotations
 

@@ -13,7 +13,7 @@ import numpy as np
 from elija_caregiver.accents import transcribed
 from elija_caregiver.hub import downloaded, require_runtime, session
 from elija_caregiver.languages import table
-from elija_caregiver.phones import Word
+from elija_caregiver.phones import Pronunciation
 from elija_core.sound import Floats, Sound
 
 _REPOSITORY = "onnx-community/Kokoro-82M-v1.0-ONNX"
@@ -37,7 +37,7 @@ class Kokoro:
         require_runtime("Kokoro")
         return cls(styles_of(source), Path(source).name.startswith(("bf_", "bm_")))
 
-    def say(self, *words: Word, ending: str = ".") -> Sound:
+    def say(self, *words: Pronunciation, ending: str = ".") -> Sound:
         """At the voice's own pace: made to speak slowly, it puts a vowel before the first sound."""
         model, vocabulary = _model()
         symbols = _SYMBOLS if self._british else _AMERICAN

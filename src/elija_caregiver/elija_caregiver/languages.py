@@ -1,4 +1,4 @@
-"""The sounds of each of her languages, and how they may follow one another."""
+"""The sounds of each of the caregiver's languages, and how they may follow one another."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ Cluster = tuple[str, ...]
 class Language:
     code: str
     voice: str
-    """The espeak-ng voice whose reading of a word she follows."""
+    """The espeak-ng voice whose reading of a word the caregiver follows."""
     names: dict[str, str]
     """Every phone, with its name in espeak-ng."""
     weak_names: dict[str, str]
@@ -121,5 +121,5 @@ LANGUAGES = {language.code: language for language in (ENGLISH, FRENCH, GERMAN)}
 
 def language_named(code: str) -> Language:
     if code not in LANGUAGES:
-        raise ValueError(f"unknown language {code!r}; she speaks {', '.join(LANGUAGES)}")
+        raise ValueError(f"unknown language {code!r}; the caregiver speaks {', '.join(LANGUAGES)}")
     return LANGUAGES[code]

@@ -9,7 +9,7 @@ from __future__ import annotations
 from elija_caregiver.air import Acoustics
 from elija_caregiver.languages import Language
 from elija_caregiver.mouth import syllables
-from elija_caregiver.phones import Word
+from elija_caregiver.phones import Pronunciation
 
 RESPONSE_RATE = 0.78
 REMARK_RATE = 0.1
@@ -42,8 +42,10 @@ REMARKS = {
 }  # fmt: skip
 
 
-def last_two_syllables(word: Word, language: Language) -> Word:
-    """What she keeps of a long babble. If they had no stress, the first of them takes it."""
+def last_two_syllables(word: Pronunciation, language: Language) -> Pronunciation:
+    """What is said back of a long babble. If they had no stress, the first of them takes it."""
     kept = sum(len(syllable.phones) for syllable in syllables(word, language)[-2:])
     start = len(word.phones) - kept
-    return Word.stressing(word.phones[start:], {at - start for at in word.stressed if at >= start})
+    return Pronunciation.stressing(
+        word.phones[start:], {at - start for at in word.stressed if at >= start}
+    )

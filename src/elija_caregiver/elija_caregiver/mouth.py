@@ -1,4 +1,4 @@
-"""Her speech. Words and echoes both pass through her phones, so that they sound alike."""
+"""The caregiver's speech. Words and reformulations are both said from phones, and sound alike."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ import numpy as np
 from elija_caregiver.espeak import Espeak, Manner
 from elija_caregiver.kokoro import Kokoro
 from elija_caregiver.languages import Language
-from elija_caregiver.phones import FRICATIVES, NASALS, VOWELS, Word
+from elija_caregiver.phones import FRICATIVES, NASALS, VOWELS, Pronunciation
 from elija_caregiver.piper import Piper
 from elija_caregiver.spelling import spoken_form
 from elija_core.sound import Sound
@@ -35,7 +35,7 @@ class Mouth:
         kind, _, source = voice.partition(":")
         if kind in ("piper", "kokoro"):
             if language.code != "en":
-                raise ValueError(f"her {kind.title()} voices speak English, not {language.code!r}")
+                raise ValueError(f"{kind.title()} voices speak English, not {language.code!r}")
             self._neural = Piper(source) if kind == "piper" else Kokoro.named(source)
             voice = language.voice
         self._espeak = Espeak(_full_name(language, voice))
@@ -44,8 +44,8 @@ class Mouth:
         }
         self._symbol = re.compile("|".join(map(re.escape, sorted(self._readings, key=len)[::-1])))
 
-    def pronounce(self, entries: Sequence[str]) -> list[Word]:
-        """How she says each entry of a word list."""
+    def pronounce(self, entries: Sequence[str]) -> list[Pronunciation]:
+        """The pronunciation of each entry of a word list."""
         texts = [spoken_form(entry, self._language.code) for entry in entries]
         noises = {word for text in texts for word in text.split() if _NOISE.fullmatch(word)}
         misread = self._language.misread | {noise: self._noise(noise) for noise in noises}
@@ -61,7 +61,7 @@ class Mouth:
                 raise ValueError(f"{entry[:40]!r} is too long: over {LONGEST_WORD} speech sounds")
         return words
 
-    def say(self, word: Word, manner: Manner, rng: np.random.Generator) -> Sound:
+    def say(self, word: Pronunciation, manner: Manner, rng: np.random.Generator) -> Sound:
         """The word, with no silence before or after it."""
         parts = syllables(word, self._language) if self._syllable_pause_s else [word]
         first, *rest = (self._utter(part, manner, rng) for part in parts)
@@ -69,10 +69,10 @@ class Mouth:
         later = [np.pad(sound.samples, (pause, 0)) for sound in rest]
         return Sound(np.concatenate([first.samples, *later]), first.rate_hz)
 
-    def _utter(self, word: Word, manner: Manner, rng: np.random.Generator) -> Sound:
+    def _utter(self, word: Pronunciation, manner: Manner, rng: np.random.Generator) -> Sound:
         held = not self._neural and len(word.phones) == 1 and word.phones[0] in _HELD
         if VOWELS.isdisjoint(word.phones) and not held:  # Alone, it would be a click or nothing.
-            word = Word((*word.phones, *self._readings["ə"]))
+            word = Pronunciation((*word.phones, *self._readings["ə"]))
         if self._neural:
             # Played a little faster or slower, it varies in pitch as well.
             speed = 1 + (manner.pitch - 50) / 400
@@ -82,7 +82,7 @@ class Mouth:
                 sound = self._neural.say(word)
             return trimmed(Sound(sound.samples, 50 * round(sound.rate_hz * speed / 50)), 0.01)
         sound, starts = self._espeak.say("|".join(espeak_names(word, self._language)), manner)
-        # Some variants add an echo, which would sound like one more phone at the end.
+        # Some variants add an acoustic echo, which would sound like one more phone at the end.
         last = max(i for i, (name, _) in enumerate(starts) if not name.startswith("_"))
         fade = round(_FADE_S * sound.rate_hz)
         samples = sound.samples[: starts[last + 1][1] + fade]
@@ -95,17 +95,17 @@ class Mouth:
         growl = "ɝ" if "ɝ" in self._readings else "ʁ"
         return ".".join((_NOISE_LETTERS | {"r": growl}).get(sound, sound) for sound in sounds)
 
-    def _word(self, reading: str) -> Word:
+    def _word(self, reading: str) -> Pronunciation:
         phones: list[str] = []
         stressed = set()
         for token in re.sub(r"\(.*?\)|\.", " ", reading).split():
             if token.startswith("ˈ"):
                 stressed.add(len(phones))
             phones += [p for symbol in self._symbol.findall(token) for p in self._readings[symbol]]
-        return Word.stressing(phones, stressed)
+        return Pronunciation.stressing(phones, stressed)
 
 
-def espeak_names(word: Word, language: Language) -> Iterator[str]:
+def espeak_names(word: Pronunciation, language: Language) -> Iterator[str]:
     if len(word.phones) == 1 and word.phones[0] in _HELD:
         # A consonant by itself is held: as a syllabic nasal, or by saying it over.
         name = language.names[word.phones[0]]
@@ -120,7 +120,7 @@ def espeak_names(word: Word, language: Language) -> Iterator[str]:
         yield "'" + language.names[phone]
 
 
-def syllables(word: Word, language: Language) -> list[Word]:
+def syllables(word: Pronunciation, language: Language) -> list[Pronunciation]:
     """Each vowel takes the longest onset that the language allows."""
     phones = word.phones
     nuclei = [i for i, phone in enumerate(phones) if phone in VOWELS]
@@ -129,7 +129,9 @@ def syllables(word: Word, language: Language) -> list[Word]:
         for before, vowel in pairwise(nuclei)
     ]
     return [
-        Word(phones[start:end], frozenset(i - start for i in word.stressed if start <= i < end))
+        Pronunciation(
+            phones[start:end], frozenset(i - start for i in word.stressed if start <= i < end)
+        )
         for start, end in pairwise([0, *cuts, len(phones)])
     ]
 

@@ -1,4 +1,4 @@
-"""The network that tells, every 20 ms, which half of which phone she is hearing."""
+"""The network that gives, every 20 ms, the posterior of each half of each phone."""
 
 from __future__ import annotations
 
@@ -12,27 +12,37 @@ from elija_core.sound import Floats, Sound
 
 WEIGHTS = Path(__file__).with_name("ear.npz")
 STRIDE = 2
-SPAN = 5
-"""The first layer reads SPAN frames of the spectrum, and moves on by STRIDE."""
+KERNEL = 5
+"""The first layer reads KERNEL frames of the spectrum, and moves on by STRIDE."""
 DILATIONS = (1, 2, 4, 1, 3)
 FRAME_S = STRIDE * HOP / RATE_HZ
 SILENCE = 0
 _THRESHOLD = np.float32(10 ** (-75 / 10) / BANDS)
-"""Her threshold of hearing in each band: 75 dB below full scale in all."""
+"""The caregiver's threshold of hearing in each band: 75 dB below full scale in all."""
 
 
 def label(phone: int, half: int) -> int:
+    """The output for the first (0) or second (1) half of the language's phone of that index."""
     return 1 + 2 * phone + half
 
 
 class Network(Protocol):
     def log_probabilities(self, sound: Sound) -> Floats:
-        """(frames, labels), with frame i centred on i * FRAME_S."""
+        """Log posteriors (frames, 1 + 2 * phones), in nats. Frame i is centred on i * FRAME_S."""
         ...
 
 
 class SmallNetwork:
-    """Residual convolutions over time, shared by all languages, and one language's last layer."""
+    """A residual time-delay network, shared by all languages, and one language's output layer.
+
+    From features x (10 ms frames, 64), with * a convolution over time and a = ReLU(LayerNorm(.)):
+
+        h = W_0 * x                    5 taps, a stride of 2, and 160 channels
+        h = h + W_k * a(h)             for k = 1 to 5: 3 taps, dilated by 1, 2, 4, 1 and 3
+        log p = log softmax(W a(h))    (20 ms frames, labels)
+
+    Each layer has a bias. A frame sees about 0.25 s to either side.
+    """
 
     def __init__(self, language: str, path: Path = WEIGHTS) -> None:
         names = ["first", *(f"block{i}" for i in range(len(DILATIONS))), language]
@@ -42,18 +52,20 @@ class SmallNetwork:
     def log_probabilities(self, sound: Sound) -> Floats:
         spectra = levels(band_powers(sound) + _THRESHOLD)
         first, *blocks, last = self._layers
-        state = affine(_neighbours(spectra, SPAN, 1)[::STRIDE], first)
+        state = affine(_neighbours(spectra, KERNEL, 1)[::STRIDE], first)
         for block, dilation in zip(blocks, DILATIONS, strict=True):
             state = state + affine(_neighbours(_activated(state), 3, dilation), block)
         return log_softmax(affine(_activated(state), last))
 
 
 def log_softmax(logits: Floats) -> Floats:
+    """z - log(sum(exp(z))) for each row z."""
     logits = logits - logits.max(axis=1, keepdims=True)
     return np.asarray(logits - np.log(np.exp(logits).sum(axis=1, keepdims=True)))
 
 
 def affine(rows: Floats, layer: Floats) -> Floats:
+    """x W + b for each row x. ``layer`` is (inputs + 1, outputs), and its last row is b."""
     return np.asarray(rows @ layer[:-1] + layer[-1])
 
 

@@ -1,4 +1,4 @@
-"""The simulated caregiver's node. She hears the voice topic, and feeds the microphone's."""
+"""The simulated caregiver's node. It hears the voice topic, and feeds the microphone's."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ _LONGEST_BLOCK_S = 600.0
 
 
 class CaregiverNode(ElijaNode):
-    """Topics arrive in no set order, so she acts when she has all that bears one turn's stamp.
+    """Topics arrive in no set order, so it acts when it has all that bears one turn's stamp.
 
     A message is checked before it is kept, so that a malformed one displaces nothing.
     """
@@ -55,7 +55,9 @@ class CaregiverNode(ElijaNode):
     def _on_listening(self, listening: Any) -> None:
         with self.answering(topics.LISTENING, listening.stamp_ns):
             if not abs(listening.until_s - listening.from_s) <= _LONGEST_BLOCK_S:
-                raise ValueError(f"the longest that she fills at once is {_LONGEST_BLOCK_S:g} s")
+                raise ValueError(
+                    f"the caregiver's longest block of audio is {_LONGEST_BLOCK_S:g} s"
+                )
             if not listening.from_s >= 0:
                 raise ValueError(f"from_s is {listening.from_s:g}; the clock starts at 0")
             self._listening = listening
@@ -80,7 +82,7 @@ class CaregiverNode(ElijaNode):
         if not listening or listening.stamp_ns != self._answered_ns:
             return
         self._listening = None
-        # Her clock and the ear's differ only if one of the two nodes has restarted.
+        # This clock and perception's differ only if one of the two nodes has restarted.
         ahead = self._samples - round(listening.from_s * MICROPHONE_RATE_HZ)
         block = self._caregiver.air(listening.until_s + ahead / MICROPHONE_RATE_HZ)
         self._samples += len(block.samples)

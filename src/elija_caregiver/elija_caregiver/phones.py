@@ -1,4 +1,4 @@
-"""Speech sounds, and how unlike a listener finds them."""
+"""Phones, their phonetic features, and the distances between them."""
 
 from __future__ import annotations
 
@@ -43,14 +43,14 @@ VOICELESS = frozenset(p for p, (_, _, voiced) in _CONSONANTS.items() if not voic
 
 
 @dataclass(frozen=True)
-class Word:
+class Pronunciation:
     """Phones in IPA, and the positions among them of the stressed vowels."""
 
     phones: tuple[str, ...]
     stressed: frozenset[int] = frozenset()
 
     @classmethod
-    def stressing(cls, phones: Sequence[str], stressed: Collection[int]) -> Word:
+    def stressing(cls, phones: Sequence[str], stressed: Collection[int]) -> Pronunciation:
         """Said by itself, even "what" or "du" has a stress: failing any other, its first vowel."""
         vowels = [i for i, phone in enumerate(phones) if phone in VOWELS]
         return cls(tuple(phones), frozenset(stressed or vowels[:1]))
@@ -60,8 +60,15 @@ class Word:
 
 
 @cache
-def unlikeness(first: str, second: str) -> float:
-    """0 for the same phone, about 0.5 for neighbours such as /p/ and /b/, and at most 1."""
+def phone_distance(first: str, second: str) -> float:
+    """The cost of one phone for another: 0 if they are the same, 0.45 for /p/ and /b/, at most 1.
+
+    Vowels:      0.2 + 0.2 (|u_start - v_start| + |u_end - v_end|), for feature vectors u and v.
+    Consonants:  0.2 + 0.25 (voicing + place + manner), each a difference in steps, of at most 2.
+    A vowel and a consonant cost 1, or 0.5 if the consonant is that vowel's glide.
+
+    The features are those of the IPA's charts. The weights are our own, and fitted to no data.
+    """
     if first == second:
         return 0.0
     if first in VOWELS and second in VOWELS:
@@ -75,12 +82,15 @@ def unlikeness(first: str, second: str) -> float:
 
 
 def mismatch(heard: Sequence[str], wanted: Sequence[str]) -> float:
-    """Edit distance weighted by `unlikeness`, for each phone that was wanted."""
+    """The weighted edit distance (Wagner and Fischer, 1974), over the number of phones wanted.
+
+    D[i, j] = min(D[i-1, j-1] + phone_distance(heard_i, wanted_j), D[i-1, j] + 1, D[i, j-1] + 1).
+    """
     row = [float(i) for i in range(len(wanted) + 1)]
     for phone in heard:
         above, row = row, [row[0] + 1]
         for i, target in enumerate(wanted):
-            row.append(min(above[i] + unlikeness(phone, target), above[i + 1] + 1, row[i] + 1))
+            row.append(min(above[i] + phone_distance(phone, target), above[i + 1] + 1, row[i] + 1))
     return row[-1] / len(wanted)
 
 

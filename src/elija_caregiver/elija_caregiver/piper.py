@@ -10,7 +10,7 @@ import numpy as np
 
 from elija_caregiver.accents import transcribed
 from elija_caregiver.hub import downloaded, require_runtime, session
-from elija_caregiver.phones import Word
+from elija_caregiver.phones import Pronunciation
 from elija_core.sound import Sound
 
 _REPOSITORY = "rhasspy/piper-voices"
@@ -40,7 +40,7 @@ class Piper:
         self._british = accent.startswith("en-gb")
 
     def say(
-        self, *words: Word, slowness: float, rng: np.random.Generator, ending: str = "."
+        self, *words: Pronunciation, slowness: float, rng: np.random.Generator, ending: str = "."
     ) -> Sound:
         """Never twice alike, but the same again for the same state of ``rng``."""
         text = " ".join("".join(transcribed(word, self._british)) for word in words)

@@ -15,7 +15,11 @@ _MOST_GAIN = 2.0
 
 
 def respoken(sound: Sound, pace: float, semitones: float) -> Sound:
-    """``pace`` times as fast and ``semitones`` higher, with the formants where they were."""
+    """The sound ``pace`` times as fast and ``semitones`` higher, with its formants unmoved.
+
+    With r = 2^(semitones / 12), it is stretched in time by r / pace and resampled to play r times
+    as fast. That raises pitch and formants alike, so the spectral envelope is then lowered by r.
+    """
     ratio = 2 ** (semitones / 12)
     longer = _stretched(sound, ratio / pace)
     higher = Sound(soxr.resample(longer, sound.rate_hz * ratio, sound.rate_hz), sound.rate_hz)
@@ -23,7 +27,11 @@ def respoken(sound: Sound, pace: float, semitones: float) -> Sound:
 
 
 def _stretched(sound: Sound, factor: float) -> Floats:
-    """WSOLA (Verhelst and Roelands, 1993): each grain is cut where it best continues the last."""
+    """``factor`` times as long, at the same pitch, by WSOLA (Verhelst and Roelands, 1993).
+
+    Hann-windowed grains of 30 ms are added every 15 ms. The one for time t is cut within 7 ms of
+    t / factor, where it correlates best with what followed the last grain in the source.
+    """
     hop, leeway = round(_GRAIN_S / 2 * sound.rate_hz), round(_LEEWAY_S * sound.rate_hz)
     length = round(len(sound.samples) * factor)
     source = np.pad(sound.samples, (hop + leeway, 6 * hop + leeway))

@@ -1,4 +1,4 @@
-"""The front end of her ear. It shares nothing with Elija's."""
+"""The caregiver's acoustic features: log mel spectra. They share nothing with Elija's."""
 
 from __future__ import annotations
 
@@ -17,13 +17,17 @@ _MELS, _MEL_STEP = np.linspace(np.log1p(120 / 700), np.log1p(7800 / 700), BANDS,
 
 
 def _mel_filters() -> Floats:
+    """Triangles (FFT bins, BANDS), evenly spaced in ln(1 + f / 700 Hz) from 120 to 7,800 Hz."""
     mels = np.log1p(np.fft.rfftfreq(_FFT, 1 / RATE_HZ) / 700)
     triangles = np.maximum(0, 1 - np.abs(mels[:, None] - _MELS) / _MEL_STEP)
     return np.asarray(triangles / np.square(_WINDOW).sum() / (_FFT / 2), np.float32)
 
 
-def _views() -> Floats:
-    """(BANDS, LEVELS): each band with the gaps between harmonics part filled, then the envelope.
+def _smoothing() -> Floats:
+    """The matrix S (BANDS, LEVELS) that gives 48 lightly and 16 fully smoothed bands.
+
+    With W a triangular average over 420 Hz to either side, S = [0.85 I + 0.15 W, W'], where W' is
+    every second one of W's lowest 32 columns.
 
     A child's harmonics lie far apart. The depth of the gaps tells of the voice, not of the phone.
     """
@@ -33,12 +37,16 @@ def _views() -> Floats:
     return np.hstack([0.85 * np.eye(BANDS) + 0.15 * wide, wide[:, :32:2]]).astype(np.float32)
 
 
-_FILTERS, _VIEWS = _mel_filters(), _views()
-LEVELS = _VIEWS.shape[1]
+_FILTERS, _SMOOTHING = _mel_filters(), _smoothing()
+LEVELS = _SMOOTHING.shape[1]
 
 
 def band_powers(sound: Sound) -> Floats:
-    """Mean-square power (frames, BANDS) in mel bands; frame i is centred on sample i * HOP."""
+    """Power in mel bands (frames, BANDS), as a mean square against full scale.
+
+    P[t, b] = sum_k M[k, b] |X[t, k]|^2, for the mel filters M and the 512-point FFT X of a 20 ms
+    Hann window. Frame t is centred on sample t * HOP at 16 kHz.
+    """
     samples = soxr.resample(sound.samples, sound.rate_hz, RATE_HZ, "MQ")
     padded = np.pad(samples.astype(np.float32), len(_WINDOW) // 2)
     frames = np.lib.stride_tricks.sliding_window_view(padded, len(_WINDOW))[::HOP]
@@ -46,7 +54,11 @@ def band_powers(sound: Sound) -> Floats:
 
 
 def levels(powers: Floats) -> Floats:
-    """Powers as levels (..., frames, LEVELS): from -1, RANGE_DB below the loudest frame, to 2."""
+    """The network's input (..., frames, LEVELS), from band powers P (..., frames, BANDS).
+
+    x = log10(1 + 10^6 P S / P_max) / 2 - 1, for the smoothing S and the loudest frame's total power
+    P_max. So x is free of the sound's level, and runs from -1, 60 dB below that frame, to 2.
+    """
     loudest = powers.sum(axis=-1, keepdims=True).max(axis=-2, keepdims=True) + 1e-20
-    above_floor = powers @ _VIEWS * (10 ** (RANGE_DB / 10) / loudest)
+    above_floor = powers @ _SMOOTHING * (10 ** (RANGE_DB / 10) / loudest)
     return np.asarray(np.log10(1 + above_floor) * (30 / RANGE_DB) - 1, np.float32)

@@ -1,7 +1,7 @@
-"""Her optional neural ear: the early layers of wav2vec2 (Baevski et al., 2020), read as phones.
+"""The caregiver's optional network: wav2vec2's early layers (Baevski et al., 2020), as phones.
 
 Those layers know sounds but not words. One linear layer for each language, fitted on the same
-nonsense as the small ear, turns their output into the same labels.
+nonsense as the small network, turns their output into the same labels.
 """
 
 from __future__ import annotations
@@ -18,7 +18,7 @@ MODEL = "facebook/wav2vec2-base-960h"
 WEIGHTS = Path(__file__).with_name("wav2vec2.npz")
 LAYERS = 4
 _SLOWING = 1.25
-"""The model knows adults, so she hears everything played this much slower."""
+"""The model knows adults, so everything is played this much slower."""
 _RATE_HZ, _HOP, _WINDOW = 16_000, 320, 400
 
 
@@ -44,7 +44,7 @@ class Encoder:
         return np.asarray(self._model.get_parameter(name).detach()[:16])
 
     def features(self, sound: Sound) -> Floats:
-        """Row i describes the sound around i * FRAME_S."""
+        """The fourth layer's output (frames, 768). Row i describes the sound around i * FRAME_S."""
         import torch
 
         slow = soxr.resample(sound.samples, sound.rate_hz, _RATE_HZ * _SLOWING, "MQ")
@@ -53,16 +53,18 @@ class Encoder:
         heard = (np.pad(slow / (slow.std() + 1e-4), _WINDOW // 2) + hiss).astype(np.float32)
         with torch.inference_mode():
             rows = self._model(torch.from_numpy(heard)[None]).last_hidden_state[0].numpy()
-        places = np.arange(0, sound.seconds, FRAME_S) * (_RATE_HZ * _SLOWING / _HOP)
-        return np.asarray(rows.take(places.round().astype(int), axis=0, mode="clip"))
+        positions = np.arange(0, sound.seconds, FRAME_S) * (_RATE_HZ * _SLOWING / _HOP)
+        return np.asarray(rows.take(positions.round().astype(int), axis=0, mode="clip"))
 
 
 class Wav2Vec2Network:
+    """log p = log softmax(W f + b), for each frame's features f."""
+
     def __init__(self, language: str, source: str = MODEL, path: Path = WEIGHTS) -> None:
         self._encoder = Encoder(source)
         with np.load(path) as file:
             if not np.allclose(file["fingerprint"], self._encoder.fingerprint(), atol=1e-3):
-                raise ValueError(f"{source!r} is not a copy of {MODEL}, which her ear is fitted to")
+                raise ValueError(f"{source!r} is not a copy of {MODEL}, which the ear is fitted to")
             self._last = file[language].astype(np.float32)
 
     def log_probabilities(self, sound: Sound) -> Floats:

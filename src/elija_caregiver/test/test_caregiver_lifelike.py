@@ -1,4 +1,4 @@
-"""The lifelike caregiver is a yardstick, so each of her figures is held to its definition."""
+"""The lifelike caregiver is a yardstick, so each figure is held to its definition."""
 
 from collections import Counter
 
@@ -9,10 +9,10 @@ from scipy.signal import lfilter
 from elija_caregiver import lifelike
 from elija_caregiver.air import Air, across_room
 from elija_caregiver.core import CaregiverSettings, SimulatedCaregiver
-from elija_caregiver.ear import Hearing
 from elija_caregiver.languages import ENGLISH, LANGUAGES
 from elija_caregiver.mouth import Mouth
 from elija_caregiver.prosody import respoken
+from elija_caregiver.recogniser import Transcription
 from elija_core.lesson import Cue, Signal, TurnKind, object_id_of
 from elija_core.sound import MICROPHONE_RATE_HZ as RATE
 from elija_core.sound import NO_SOUND, Sound
@@ -26,23 +26,23 @@ def level_db(samples):
 
 @pytest.fixture
 def hearing_banana(monkeypatch):
-    """She hears one word in everything, and what she would say is noted instead."""
-    her, said = SimulatedCaregiver(CaregiverSettings(words=("banana",), lifelike=True)), []
-    monkeypatch.setattr(her, "_hear", lambda *_: Hearing(BANANA, 1))
-    monkeypatch.setattr(her, "_say", lambda word, _: said.append(word))
-    return her, said
+    """The caregiver hears one word in everything, and what would be said is noted instead."""
+    adult, said = SimulatedCaregiver(CaregiverSettings(words=("banana",), lifelike=True)), []
+    monkeypatch.setattr(adult, "_hear", lambda *_: Transcription(BANANA, 1))
+    monkeypatch.setattr(adult, "_say", lambda word, _: said.append(word))
+    return adult, said
 
 
-def test_she_lapses_remarks_shortens_and_slips_at_the_stated_rates(hearing_banana):
-    her, said = hearing_banana
+def test_the_caregiver_lapses_remarks_shortens_and_slips_at_the_stated_rates(hearing_banana):
+    adult, said = hearing_banana
     for turn in range(4000):
-        her.respond(Cue(turn, TurnKind.BABBLE, "", 0), NO_SOUND)
-    echoes = [word.phones for word in said if word not in her._remarks]
-    lengths = Counter(map(len, echoes))
-    slips = [a != b for echo in echoes for a, b in zip(echo[-4:], NANA, strict=True)]
+        adult.respond(Cue(turn, TurnKind.BABBLE, "", 0), NO_SOUND)
+    answers = [word.phones for word in said if word not in adult._remarks]
+    lengths = Counter(map(len, answers))
+    slips = [a != b for answer in answers for a, b in zip(answer[-4:], NANA, strict=True)]
     assert len(said) / 4000 == pytest.approx(0.78, abs=0.02)
-    assert 1 - len(echoes) / len(said) == pytest.approx(0.1, abs=0.02)
-    assert lengths.keys() == {4, 6} and lengths[4] / len(echoes) == pytest.approx(0.5, abs=0.03)
+    assert 1 - len(answers) / len(said) == pytest.approx(0.1, abs=0.02)
+    assert lengths.keys() == {4, 6} and lengths[4] / len(answers) == pytest.approx(0.5, abs=0.03)
     assert np.mean(slips) == pytest.approx(0.05, abs=0.01)
 
 
@@ -69,7 +69,7 @@ def test_the_room_has_the_stated_reverberation():
     assert level_db(response[800:1600]) - level_db(response[4000:4800]) == pytest.approx(30, 0.05)
 
 
-def test_her_delay_and_level_vary_above_noise_that_is_always_on():
+def test_the_caregivers_delay_and_level_vary_above_noise_that_is_always_on():
     random = np.random.default_rng(0)
     tone = Sound(random.normal(size=RATE // 2).astype(np.float32), RATE)
     onsets, levels = [], []
@@ -82,7 +82,7 @@ def test_her_delay_and_level_vary_above_noise_that_is_always_on():
     assert (min(onsets) / RATE, max(onsets) / RATE) == pytest.approx((0.3, 1.5), abs=0.04)
     # The reverberation adds 1 dB.
     assert np.quantile(levels, [0.02, 0.5, 0.98]) == pytest.approx([20, 26, 32], abs=1.3)
-    heard = air.to_her(tone, 0.25, random).samples
+    heard = air.at_caregiver(tone, 0.25, random).samples
     assert level_db(heard[4000:12000]) - level_db(heard[:4000]) == pytest.approx(26, abs=1.5)
 
 
@@ -99,10 +99,10 @@ def test_pace_and_pitch_change_and_the_formant_stays(pace, semitones):
     assert np.average(hz, weights=powers**2) == pytest.approx(2000, 0.03)
 
 
-def test_a_lifelike_turn_depends_on_her_seed_and_its_number_alone():
-    def turn(her, number):
-        her.respond(Cue(number, TurnKind.ASK, "", 0), NO_SOUND)
-        return her.air(100).samples
+def test_a_lifelike_turn_depends_on_the_seed_and_its_number_alone():
+    def turn(adult, number):
+        adult.respond(Cue(number, TurnKind.ASK, "", 0), NO_SOUND)
+        return adult.air(100).samples
 
     settings = CaregiverSettings(words=("moon",), lifelike=True)
     veteran = SimulatedCaregiver(settings)

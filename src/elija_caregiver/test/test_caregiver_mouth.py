@@ -1,4 +1,4 @@
-"""How she reads a list's entries, and says phones."""
+"""How the caregiver reads a list's entries, and says phones."""
 
 from functools import cache
 
@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from elija_caregiver.espeak import Espeak, Manner
 from elija_caregiver.languages import ENGLISH, LANGUAGES
 from elija_caregiver.mouth import Mouth, espeak_names, syllables
-from elija_caregiver.phones import VOWELS, Word
+from elija_caregiver.phones import VOWELS, Pronunciation
 
 RANDOM = np.random.default_rng(0)
 MANNER = Manner(145, 50, 50)
@@ -45,7 +45,7 @@ def mouth_of(code):
         ("de", "Ku-chen", "k ˈu x ə n"),
     ],
 )
-def test_she_reads_an_entry_as_its_word(code, entry, phones):
+def test_the_caregiver_reads_an_entry_as_its_word(code, entry, phones):
     assert str(mouth_of(code).pronounce([entry])[0]) == phones
 
 
@@ -58,7 +58,7 @@ def test_syllable_marks_change_no_word_of_the_english_list(shared):
 
 
 @pytest.mark.parametrize(("code", "name"), [("fr", "french"), ("de", "german")])
-def test_she_reads_and_says_the_other_lists(shared, code, name):
+def test_the_caregiver_reads_and_says_the_other_lists(shared, code, name):
     lines = (shared / "words" / f"original-{name}.txt").read_text("latin-1").splitlines()
     for word in mouth_of(code).pronounce([line for line in lines if line.strip()])[::5]:
         assert 0.1 < mouth_of(code).say(word, MANNER, RANDOM).seconds < 1.5
@@ -76,14 +76,14 @@ def test_any_text_is_said_or_refused(code, entry):
 
 
 @pytest.mark.parametrize("language", LANGUAGES.values(), ids=LANGUAGES)
-def test_espeak_says_each_phone_that_she_means(language):
+def test_espeak_says_each_phone_that_is_meant(language):
     espeak = Espeak(language.voice)
     words = [("b", vowel, "p") for vowel in language.phones if vowel in VOWELS]
     words += [(*onset, "ɛ") for onset in language.onsets if len(onset) == 1]
     words += [("ɛ", *coda) for coda in language.codas if len(coda) == 1]
     for phones in words:
         stressed = frozenset(i for i, phone in enumerate(phones) if phone in VOWELS)
-        names = list(espeak_names(Word(phones, stressed), language))
+        names = list(espeak_names(Pronunciation(phones, stressed), language))
         said = [name for name, _ in espeak.say("|".join(names), MANNER)[1] if name[0] not in "_;"]
         assert said == [name.lstrip("'") for name in names]
 
@@ -91,12 +91,12 @@ def test_espeak_says_each_phone_that_she_means(language):
 @pytest.mark.parametrize("code", LANGUAGES)
 def test_any_phone_by_itself_is_more_than_a_click(code):
     for phone in LANGUAGES[code].phones:
-        samples = mouth_of(code).say(Word((phone,)), MANNER, RANDOM).samples
+        samples = mouth_of(code).say(Pronunciation((phone,)), MANNER, RANDOM).samples
         assert (np.abs(samples) > 0.1 * np.abs(samples).max()).sum() > 0.04 * 22_050, phone
 
 
 def test_a_word_ends_with_its_last_phone_and_not_with_the_voices_echo():
-    samples = mouth_of("en").say(Word(("b", "i"), frozenset([1])), MANNER, RANDOM).samples
+    samples = mouth_of("en").say(Pronunciation(("b", "i"), frozenset([1])), MANNER, RANDOM).samples
     assert samples[-1500:].std() > 0.2 * samples.std()
 
 
@@ -104,7 +104,7 @@ def test_a_word_ends_with_its_last_phone_and_not_with_the_voices_echo():
 def test_a_voice_goes_by_the_name_that_espeak_lists(code, listed):
     mouths = (Mouth(LANGUAGES[code], f"{name}+f3") for name in (code, listed))
     np.testing.assert_array_equal(
-        *(m.say(Word(("m", "u")), MANNER, RANDOM).samples for m in mouths)
+        *(m.say(Pronunciation(("m", "u")), MANNER, RANDOM).samples for m in mouths)
     )
 
 
@@ -113,7 +113,7 @@ def test_syllables_take_the_longest_onset():
     assert [str(part) for part in syllables(word, ENGLISH)] == ["ʌ m", "b ɹ ˈɛ", "l ʌ"]
 
 
-def test_she_can_pause_between_syllables():
+def test_the_caregiver_can_pause_between_syllables():
     mouth = Mouth(ENGLISH, "f5", syllable_pause_s=0.15)
     sound = mouth.say(mouth.pronounce(["banana"])[0], MANNER, RANDOM)
     gaps_s = np.diff(np.flatnonzero(sound.samples)) / sound.rate_hz

@@ -1,14 +1,14 @@
-"""Her Piper and Kokoro voices, with real models from the hub."""
+"""The caregiver's Piper and Kokoro voices, with real models from the hub."""
 
 import numpy as np
 import pytest
 
 from elija_caregiver.accents import transcribed
-from elija_caregiver.ear import transcribe
 from elija_caregiver.espeak import Manner
 from elija_caregiver.languages import ENGLISH, FRENCH
 from elija_caregiver.mouth import Mouth
-from elija_caregiver.phones import Word, mismatch
+from elija_caregiver.phones import Pronunciation, mismatch
+from elija_caregiver.recogniser import transcribe
 
 pytest.importorskip("onnxruntime")
 
@@ -22,11 +22,11 @@ def said(mouth, word, seed=0):
 def assert_its_words_are_told_apart(mouth):
     words = mouth.pronounce(["seesaw", "moon"])
     for word in words:
-        heard = transcribe(said(mouth, word)).word.phones
+        heard = transcribe(said(mouth, word)).pronunciation.phones
         assert min(words, key=lambda each: mismatch(heard, each.phones)) == word
 
 
-def test_a_piper_voice_varies_with_her_seed_alone(from_hub):
+def test_a_piper_voice_varies_with_the_seed_alone(from_hub):
     model = "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx"
     path = from_hub("rhasspy/piper-voices", f"{model}.json", model)
     named, saved = Mouth(ENGLISH, "piper:en_US-ljspeech-medium"), Mouth(ENGLISH, f"piper:{path}")
@@ -46,7 +46,7 @@ def test_a_kokoro_voice_from_a_file_has_a_symbol_for_every_phone(from_hub, tmp_p
     from_hub(KOKORO, "tokenizer.json", "onnx/model.onnx")
     np.zeros((510, 256), "<f4").tofile(tmp_path / name)
     mouth = Mouth(ENGLISH, f"kokoro:{tmp_path / name}")
-    everything = Word(ENGLISH.phones, frozenset(range(0, 15, 1 + name.startswith("m"))))
+    everything = Pronunciation(ENGLISH.phones, frozenset(range(0, 15, 1 + name.startswith("m"))))
     assert said(mouth, everything).seconds > 1
 
 

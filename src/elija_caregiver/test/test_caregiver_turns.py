@@ -1,4 +1,4 @@
-"""What she does in each kind of turn, as heard at the microphone."""
+"""What the caregiver does in each kind of turn, as heard at the microphone."""
 
 import numpy as np
 import pytest
@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 
 from elija_caregiver.air import Air
 from elija_caregiver.core import CaregiverSettings, SimulatedCaregiver
-from elija_caregiver.ear import transcribe
 from elija_caregiver.espeak import Manner
 from elija_caregiver.languages import ENGLISH
 from elija_caregiver.mouth import Mouth
 from elija_caregiver.phones import mismatch
+from elija_caregiver.recogniser import transcribe
 from elija_core.lesson import Cue, Signal, TurnKind, object_id_of
 from elija_core.sound import MICROPHONE_RATE_HZ, NO_SOUND, Sound
 
@@ -25,19 +25,19 @@ def caregiver(**changes):
 
 @pytest.fixture(scope="module")
 def child():
-    """Words in a voice that her ear was not trained on, played fast to make it a child's."""
+    """Words in a voice that the recogniser was not trained on, played fast to make it a child's."""
     mouth = Mouth(ENGLISH, "m2")
     sounds = (mouth.say(word, Manner(110, 99, 50), RANDOM) for word in mouth.pronounce(WORDS))
     return {w: Sound(s.samples, 28_000) for w, s in zip(WORDS, sounds, strict=True)}
 
 
 class Microphone:
-    def __init__(self, her):
-        self.her, self.now_s = her, 0.0
+    def __init__(self, adult):
+        self.adult, self.now_s = adult, 0.0
 
     def turn(self, number, kind, voice=NO_SOUND, object_id="", met=0, listen_s=2.0):
-        gesture = self.her.respond(Cue(number, kind, object_id, met), voice)
-        block = self.her.air(self.now_s + listen_s)
+        gesture = self.adult.respond(Cue(number, kind, object_id, met), voice)
+        block = self.adult.air(self.now_s + listen_s)
         self.now_s += block.seconds
         return gesture, block.samples
 
@@ -52,7 +52,7 @@ def spoke(samples):
     return np.abs(samples).max() > 0.02
 
 
-def test_she_shows_her_objects_in_order_and_then_finishes():
+def test_the_caregiver_shows_the_objects_in_order_and_then_finishes():
     room = Microphone(caregiver())
     turns = [room.turn(met, TurnKind.ASK, met=met) for met in range(4)]
     assert [g.signal for g, _ in turns] == [Signal.SHOW] * 3 + [Signal.FINISH]
@@ -60,7 +60,7 @@ def test_she_shows_her_objects_in_order_and_then_finishes():
     assert [spoke(samples) for _, samples in turns] == [True, True, True, False]
 
 
-def test_she_never_says_a_word_the_same_way_twice(veteran):
+def test_the_caregiver_never_says_a_word_the_same_way_twice(veteran):
     takes = [veteran.turn(n, TurnKind.ASK, object_id=object_id_of("moon"))[1] for n in range(4)]
     assert len({len(take) for take in takes}) > 1
 
@@ -78,32 +78,32 @@ def test_a_turn_is_the_same_whatever_came_before(veteran, child, number, kind, l
     assert len(samples) % (MICROPHONE_RATE_HZ // 100) == 0
 
 
-def test_a_quiet_turn_depends_on_her_seed_alone(veteran):
+def test_a_quiet_turn_depends_on_the_seed_alone(veteran):
     first, later = (veteran.turn(number, TurnKind.QUIET)[1] for number in (0, 517))
     np.testing.assert_array_equal(first, later)
     assert not spoke(first)
     assert not np.array_equal(first, Microphone(caregiver(seed=1)).turn(0, TurnKind.QUIET)[1])
 
 
-def test_she_echoes_what_she_heard_after_the_child_has_finished(child):
+def test_the_caregiver_reformulates_what_was_heard_after_the_child_has_finished(child):
     _, samples = Microphone(caregiver(response_rate=1)).turn(0, TurnKind.BABBLE, child["mash"])
     assert not spoke(samples[: int((child["mash"].seconds + 0.1) * MICROPHONE_RATE_HZ)])
     loud = np.flatnonzero(np.abs(samples) > 0.005)
-    echo = transcribe(Sound(samples[loud[0] : loud[-1]], MICROPHONE_RATE_HZ)).word.phones
-    assert mismatch(echo, ("m", "æ", "ʃ")) < 0.4
+    answer = transcribe(Sound(samples[loud[0] : loud[-1]], MICROPHONE_RATE_HZ)).pronunciation.phones
+    assert mismatch(answer, ("m", "æ", "ʃ")) < 0.4
 
 
-def test_her_echo_ignores_the_object_in_view(child):
+def test_the_caregivers_reformulation_ignores_the_object_in_view(child):
     room = Microphone(caregiver(response_rate=1))
-    echoes = [
+    answers = [
         room.turn(3, TurnKind.BABBLE, child["moon"], object_id_of(word))[1] for word in WORDS[1:]
     ]
-    assert spoke(echoes[0])
-    np.testing.assert_array_equal(*echoes)
+    assert spoke(answers[0])
+    np.testing.assert_array_equal(*answers)
 
 
 @pytest.mark.parametrize("size", [0.0, 0.3], ids=["silence", "whistle"])
-def test_she_ignores_what_is_not_speech(veteran, size):
+def test_the_caregiver_ignores_what_is_not_speech(veteran, size):
     sound = Sound(size * np.sin(np.arange(8000, dtype=np.float32) * 0.6), 24_000)
     assert not any(spoke(veteran.turn(n, TurnKind.BABBLE, sound)[1]) for n in range(5))
 
@@ -116,14 +116,14 @@ def test_a_silent_word_leaves_only_the_rooms_noise(count):
     assert 0 < np.abs(air.block(2.0).samples).max() < 0.02
 
 
-def test_she_answers_at_her_response_rate(child):
+def test_the_caregiver_answers_at_the_response_rate(child):
     room = Microphone(caregiver(response_rate=0.5))
     answers = [spoke(room.turn(n, TurnKind.BABBLE, child["moon"])[1]) for n in range(60)]
     assert 20 <= sum(answers) <= 40
 
 
 @pytest.mark.parametrize("error_rate", [0, 1])
-def test_she_accepts_the_right_word_alone_unless_she_errs(child, error_rate):
+def test_the_caregiver_accepts_the_right_word_alone_but_for_errors(child, error_rate):
     room = Microphone(caregiver(error_rate=error_rate))
     for said in WORDS:
         for wanted in WORDS:
@@ -133,8 +133,8 @@ def test_she_accepts_the_right_word_alone_unless_she_errs(child, error_rate):
 
 @pytest.mark.parametrize(("strictness", "accepted"), [(0, True), (1, False)])
 def test_strictness_decides_a_near_miss(child, strictness, accepted):
-    her = SimulatedCaregiver(CaregiverSettings(words=("mass",), strictness=strictness))
-    gesture = her.respond(Cue(0, TurnKind.TRY, object_id_of("mass"), 1), child["mash"])
+    adult = SimulatedCaregiver(CaregiverSettings(words=("mass",), strictness=strictness))
+    gesture = adult.respond(Cue(0, TurnKind.TRY, object_id_of("mass"), 1), child["mash"])
     assert (gesture.signal == Signal.ACCEPT) == accepted
 
 

@@ -7,8 +7,8 @@ import json
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 
-from elija_caregiver.ear import Hearing, transcribe
 from elija_caregiver.phones import FRICATIVES, VOWELS
+from elija_caregiver.recogniser import Transcription, transcribe
 from elija_core.lesson import TurnKind
 from elija_core.memory import Action, Change
 from elija_core.motor import Synthesiser
@@ -73,8 +73,8 @@ def figures(record: Change, synth: Synthesiser) -> Iterator[dict[str, object]]:
         yield {"figure": figure, "papers": theirs, "ours": ours}
 
 
-def _phones(hearing: Hearing) -> tuple[str, ...]:
-    return hearing.word.phones if hearing.like_her_language else ()
+def _phones(heard: Transcription) -> tuple[str, ...]:
+    return heard.pronunciation.phones if heard.is_speechlike else ()
 
 
 def _of(part: int, whole: int) -> str:

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import Enum
 from itertools import groupby
 
-from elija_caregiver.ear import transcribe
 from elija_caregiver.languages import language_named, table
 from elija_caregiver.mouth import Mouth
 from elija_caregiver.phones import VOWELS, mismatch
+from elija_caregiver.recogniser import transcribe
 from elija_core.lesson import TurnKind, object_id_of
 from elija_core.memory import Action, Change
 from elija_core.motor import Synthesiser
@@ -66,7 +66,7 @@ def losses(
     """A row for each link, with the entries among ``missed`` that were lost there."""
 
     def hear(sound: Sound) -> Phones:
-        return transcribe(sound, language, ear).word.phones
+        return transcribe(sound, language, ear).pronunciation.phones
 
     usual = {u: seen.most_common(1)[0][0] for u, seen in unit_labels(record, synth, hear).items()}
     actions = {action.id: action for action in record.actions}

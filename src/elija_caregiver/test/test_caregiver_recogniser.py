@@ -5,13 +5,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from elija_caregiver.decoder import any_syllables
-from elija_caregiver.ear import transcribe
+from elija_caregiver.decoder import syllable_loop
 from elija_caregiver.espeak import Manner
 from elija_caregiver.languages import ENGLISH, LANGUAGES
 from elija_caregiver.mouth import Mouth
 from elija_caregiver.network import SILENCE, label
-from elija_caregiver.phones import VOWELS, Word, mismatch, unlikeness
+from elija_caregiver.phones import VOWELS, Pronunciation, mismatch, phone_distance
+from elija_caregiver.recogniser import transcribe
 from elija_caregiver.wav2vec2 import MODEL
 from elija_core.sound import NO_SOUND, Sound
 
@@ -27,34 +27,37 @@ def error_on_a_childs_syllables(language, ear, count):
     for _ in range(count):
         phones = tuple(str(rng.choice(choices)) for choices in (onsets, vowels, codas))
         sound = Sound(
-            mouth.say(Word(phones, frozenset([1])), Manner(110, 99, 50), RANDOM).samples, 30_000
+            mouth.say(Pronunciation(phones, frozenset([1])), Manner(110, 99, 50), RANDOM).samples,
+            30_000,
         )
-        errors.append(mismatch(transcribe(sound, language.code, ear).word.phones, phones))
+        errors.append(mismatch(transcribe(sound, language.code, ear).pronunciation.phones, phones))
     return np.mean(errors)
 
 
 @pytest.mark.parametrize("language", LANGUAGES.values(), ids=LANGUAGES)
-def test_she_hears_the_syllables_of_her_language(language):
+def test_the_caregiver_hears_the_syllables_of_the_language(language):
     assert error_on_a_childs_syllables(language, "small", 40) < 0.35
 
 
 def test_loudness_changes_nothing():
-    sound = Mouth(ENGLISH, "m2").say(Word(("ʃ", "u"), frozenset([1])), Manner(140, 60, 50), RANDOM)
+    sound = Mouth(ENGLISH, "m2").say(
+        Pronunciation(("ʃ", "u"), frozenset([1])), Manner(140, 60, 50), RANDOM
+    )
     for gain in (1, 0.05):
-        assert str(transcribe(Sound(gain * sound.samples, sound.rate_hz)).word) == "ʃ ˈu"
+        assert str(transcribe(Sound(gain * sound.samples, sound.rate_hz)).pronunciation) == "ʃ ˈu"
 
 
 @pytest.mark.parametrize("sound", [NO_SOUND, Sound(np.zeros(9000, np.float32), 24_000)])
 def test_silence_has_no_phones(sound):
-    assert transcribe(sound).word.phones == ()
-    assert not transcribe(sound).like_her_language
+    assert transcribe(sound).pronunciation.phones == ()
+    assert not transcribe(sound).is_speechlike
 
 
 def decoded(phones):
     labels = [label(ENGLISH.phones.index(p), half) for p in phones for half in (0, 0, 1, 1)]
     scores = np.full((len(labels) + 2, 1 + 2 * len(ENGLISH.phones)), -20, np.float32)
     scores[np.arange(len(scores)), [SILENCE, *labels, SILENCE]] = 0
-    return tuple(span.phone for span in any_syllables(ENGLISH).decode(scores))
+    return tuple(each.phone for each in syllable_loop(ENGLISH).decode(scores))
 
 
 @given(
@@ -76,7 +79,9 @@ def test_mismatch_counts_near_phones_as_less_wrong():
     assert 0 < mismatch("pit", "bit") < mismatch("sit", "bit") <= mismatch("it", "bit")
     for language in LANGUAGES.values():
         for first in language.phones:
-            assert all(unlikeness(first, p) == unlikeness(p, first) for p in language.phones)
+            assert all(
+                phone_distance(first, p) == phone_distance(p, first) for p in language.phones
+            )
 
 
 def test_the_neural_ear_hears_syllables(from_hub):
