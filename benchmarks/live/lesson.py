@@ -20,6 +20,8 @@ from typing import Any
 from benchmarks.live.room import Acoustics, VirtualRoom
 from benchmarks.live.sound_server import SoundServer
 from benchmarks.live.visitor import Page, SeatedCaregiver, Visitor
+from elija.runs.folders import Folder
+from elija.runs.recipes import node_settings
 from elija_caregiver.core import CaregiverSettings
 
 _ELIJA = (sys.executable, "-m", "elija")
@@ -54,9 +56,8 @@ def started(
 
 def caregiver_of(folder: Path) -> SeatedCaregiver:
     """The simulated caregiver that a run's recipe describes, to sit in a `VirtualRoom`."""
-    recipe = json.loads((folder / "run.json").read_bytes())
-    settings = CaregiverSettings(**recipe["settings"]["caregiver"], words=recipe["words"])
-    return SeatedCaregiver(settings)
+    run = Folder(folder)
+    return SeatedCaregiver(CaregiverSettings(**node_settings(run.read_recipe(), run)["caregiver"]))
 
 
 def through_the_room(folder: Path, arguments: Sequence[object], acoustics: Acoustics) -> None:

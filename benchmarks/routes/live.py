@@ -25,6 +25,7 @@ from elija.runs.folders import Folder, NodeSettings
 from elija.runs.recipes import first_words, node_settings
 from elija.settings import RAISED
 from elija_caregiver.core import CaregiverSettings, SimulatedCaregiver
+from elija_caregiver.languages import ENGLISH
 from elija_core.lesson import Cue, Signal, TurnKind, object_id_of
 from elija_core.memory import Action, Association, Change, Turn
 from elija_core.motor import MotorPattern
@@ -44,7 +45,7 @@ _LATENCY_MS, _FACE_MS, _IDLE_PERCENT = 150, 40, 10
 
 
 def rows() -> Iterator[Row]:
-    words = first_words("en")[:_WORDS]
+    words = first_words(ENGLISH)[:_WORDS]
     with tempfile.TemporaryDirectory() as scratch, SoundServer() as server:
         room = VirtualRoom(server, Acoustics(delay_s=0.15))
         with patch.dict(os.environ, server.environment):

@@ -15,6 +15,7 @@
   <exec_depend>python3-scipy</exec_depend>
   <exec_depend>python3-soundfile</exec_depend>
   <exec_depend>python3-tqdm</exec_depend>
+  <exec_depend>python3-yaml</exec_depend>
 
   <export>
     <build_type>ament_cmake</build_type>

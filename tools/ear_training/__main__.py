@@ -34,7 +34,7 @@ def main() -> None:
     fit(model, Batches(corpus, seed=0), _DRAFT_STEPS)
     model.save(folder / "draft.npz")
 
-    draft = PhoneRecogniser(ENGLISH, SmallNetwork(ENGLISH.code, folder / "draft.npz"))
+    draft = PhoneRecogniser(ENGLISH, SmallNetwork(ENGLISH, folder / "draft.npz"))
     voices = [*neural_voices(draft), *rule_voices()]
     corpus += [(voice, examples_of(voice, folder)) for voice in tqdm(voices)]
     fit(model, Batches(corpus, seed=1), arguments.steps)

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from elija_caregiver.network import SILENCE, STRIDE
+from elija_caregiver.network import STRIDE
+from elija_caregiver.output_layers import SILENCE
 from elija_caregiver.phones import FRICATIVES, STOPS, VOWELS
 from elija_caregiver.spectrum import BANDS, RATE_HZ, band_powers, levels
 from elija_core.sound import Floats, Sound

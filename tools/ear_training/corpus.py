@@ -14,7 +14,7 @@ import soxr
 from numpy.typing import NDArray
 
 from elija_caregiver.languages import Cluster, Language
-from elija_caregiver.network import SILENCE, label
+from elija_caregiver.output_layers import SILENCE, label
 from elija_caregiver.phones import FRICATIVES, NASALS, STOPS, VOICELESS, VOWELS, Pronunciation
 from elija_caregiver.spectrum import HOP, RATE_HZ, band_powers
 from elija_core.sound import Sound
@@ -57,7 +57,7 @@ def frame_labels(
 ) -> NDArray[np.int64]:
     """Which half of which phone sounds at each time. Edges and times are in one unit."""
     halves = np.interp(np.arange(2 * len(edges) - 1) / 2, np.arange(len(edges)), edges)
-    labels = (label(language.phones.index(phone), half) for phone in phones for half in (0, 1))
+    labels = (label(language.inventory.index(phone), half) for phone in phones for half in (0, 1))
     return np.array([SILENCE, *labels, SILENCE])[np.searchsorted(halves, times)]
 
 
@@ -68,7 +68,7 @@ def nonsense(voice: Voice, rng: np.random.Generator) -> Pronunciation:
         return known[rng.choice(len(known), p=weights / weights.sum())]
 
     language = voice.language
-    vowels = [(p,) for p in language.phones if p in VOWELS]
+    vowels = [(p,) for p in language.inventory if p in VOWELS]
     if rng.random() < 0.05:
         return Pronunciation(pick(vowels), frozenset([0]))
     count = rng.choice([1, 2, 3], p=[0.45, 0.42, 0.13])
@@ -81,7 +81,7 @@ def nonsense(voice: Voice, rng: np.random.Generator) -> Pronunciation:
         phones += pick(vowels)
         if rng.random() < (0.6 if syllable == count - 1 else 0.1):
             phones += pick(language.codas)
-    strong = [i for i in nuclei if phones[i] not in language.unstressable]
+    strong = [i for i in nuclei if phones[i] not in language.never_stressed]
     return Pronunciation(tuple(phones), frozenset(rng.permutation(strong)[:1].tolist()))
 
 

@@ -12,7 +12,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from elija_caregiver.languages import LANGUAGES
+from elija_caregiver.languages import TRAINED
 from elija_caregiver.network import DILATIONS, KERNEL, STRIDE
 from elija_caregiver.spectrum import LEVELS
 
@@ -27,11 +27,14 @@ class Heads(nn.Module):
 
     def __init__(self, width: int) -> None:
         super().__init__()
-        phones = sorted({phone for language in LANGUAGES.values() for phone in language.phones})
+        phones = sorted({phone for language in TRAINED.values() for phone in language.inventory})
         self.common = nn.Parameter(0.02 * torch.randn(1 + 2 * len(phones), width + 1))
         self.rows = {
-            code: [0, *(1 + 2 * phones.index(p) + half for p in language.phones for half in (0, 1))]
-            for code, language in LANGUAGES.items()
+            code: [
+                0,
+                *(1 + 2 * phones.index(p) + half for p in language.inventory for half in (0, 1)),
+            ]
+            for code, language in TRAINED.items()
         }
         self.own = nn.ParameterDict(
             {code: torch.zeros(len(rows), width + 1) for code, rows in self.rows.items()}
@@ -64,7 +67,7 @@ class Model(nn.Module):
         layers = {"first": torch.column_stack(list(self.first.parameters()))}
         for i, block in enumerate(self.blocks):
             layers[f"block{i}"] = torch.column_stack(list(block.parameters()))
-        layers |= {code: self.heads.layer(code) for code in LANGUAGES}
+        layers |= {code: self.heads.layer(code) for code in TRAINED}
         arrays: dict[str, Any] = {k: v.detach().T.contiguous().half() for k, v in layers.items()}
         np.savez_compressed(path, **arrays)
 

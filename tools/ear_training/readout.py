@@ -13,7 +13,7 @@ from torch import Tensor
 from torch.nn import functional
 from tqdm import tqdm
 
-from elija_caregiver.languages import LANGUAGES
+from elija_caregiver.languages import TRAINED
 from elija_caregiver.network import FRAME_S
 from elija_caregiver.wav2vec2 import Encoder
 from elija_core.sound import Sound
@@ -32,7 +32,7 @@ Frames = dict[str, tuple[Tensor, Tensor]]
 
 def frames_of(voices: Sequence[Voice], encoder: Encoder) -> Frames:
     rng = np.random.default_rng(0)
-    rows: dict[str, list[tuple[Tensor, Tensor]]] = {code: [] for code in LANGUAGES}
+    rows: dict[str, list[tuple[Tensor, Tensor]]] = {code: [] for code in TRAINED}
     for voice in tqdm(voices):
         for clip in clips_of(replace(voice, words=round(_WORDS * voice.words)), rng):
             samples = np.pad(clip.sound.samples, round(_PADDING_S * clip.sound.rate_hz))
@@ -60,7 +60,7 @@ def fit_readout(frames: Frames, encoder: Encoder, path: Path) -> None:
         optimiser.step()
         schedule.step()
     arrays: dict[str, Any] = {"fingerprint": encoder.fingerprint()}
-    for code in LANGUAGES:
+    for code in TRAINED:
         layer = heads.layer(code).detach().T
         weights = layer[:-1] / spread[:, None]
         arrays[code] = torch.vstack([weights, layer[-1] - mean @ weights]).half()

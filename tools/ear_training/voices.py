@@ -13,7 +13,7 @@ import numpy as np
 import soundfile
 
 from elija_caregiver.espeak import Espeak, Manner
-from elija_caregiver.languages import ENGLISH, LANGUAGES, Language, table
+from elija_caregiver.languages import ENGLISH, TRAINED, Language, table
 from elija_caregiver.mouth import espeak_names
 from elija_caregiver.phones import FRICATIVES, STOPS, VOICELESS, VOWELS, Pronunciation, mismatch
 from elija_caregiver.piper import Piper
@@ -224,7 +224,7 @@ def timed_voices() -> Iterator[Voice]:
         yield Voice(name, ENGLISH, english, MAN, True, 900, partial(_festival, name, _ARPABET))
     for name, formants, words in (("slt", WOMAN, 600), ("rms", MAN, 500), ("awb", MAN, 250)):
         yield Voice(name, ENGLISH, english, formants, False, words, partial(_flite, name))
-    for code, language in LANGUAGES.items():
+    for code, language in TRAINED.items():
         for name, formants, tables in _BORROWED:
             names = table(tables[code])
             speak = partial(_festival, name, names)
@@ -234,13 +234,15 @@ def timed_voices() -> Iterator[Voice]:
             ("espeak-women", 0.95, "f1 f2 f3 f5 Annie steph linda"),
         ):
             speak = partial(_espeak, language, variants)
-            yield Voice(name, language, frozenset(language.phones), formants, False, 250, speak)
+            yield Voice(name, language, frozenset(language.inventory), formants, False, 250, speak)
 
 
 def rule_voices() -> Iterator[Voice]:
-    for code, language in LANGUAGES.items():
+    for code, language in TRAINED.items():
         speak, words = partial(_by_rule, language), 16000 if code == "en" else 4000
-        yield Voice("rules", language, frozenset(language.phones), WOMAN, True, words, speak, True)
+        yield Voice(
+            "rules", language, frozenset(language.inventory), WOMAN, True, words, speak, True
+        )
 
 
 def neural_voices(draft: PhoneRecogniser) -> Iterator[Voice]:

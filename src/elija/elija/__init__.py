@@ -9,6 +9,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from elija.files.word_lists import Entry as Entry
     from elija.files.word_lists import read_words as read_words
     from elija.infant import Infant as Infant
     from elija.judging import evaluate as evaluate
@@ -35,6 +36,7 @@ _HOMES = {
     "evaluate": "elija.judging",
     "learn": "elija.learning",
     "read_sound": "elija_core.audio_files",
+    "Entry": "elija.files.word_lists",
     "read_words": "elija.files.word_lists",
     "sweep": "elija.sweeps.running",
     "write_report": "elija.runs.outputs",

@@ -12,9 +12,10 @@ from urllib.parse import unquote
 from tqdm import tqdm
 
 from elija.extras import require
+from elija.files.languages import is_language_file, read_language
 from elija.files.word_lists import distinct, tidy
 from elija.own_files import check_free
-from elija.runs.folders import Folder
+from elija.runs.folders import Folder, Recipe
 from elija.runs.outputs import current_summary, refresh_report, saved
 from elija_core.audio_files import read_sound
 from elija_core.files import replace_file
@@ -43,7 +44,7 @@ def evaluate(
     candidates
         The words to choose among. By default the run's list, or else the clips' names.
     language
-        By default the run's, or else English.
+        A code, or a language file. By default the run's, or else English.
     quick
         Give a close estimate, for tuning. It is not saved.
     second_opinion
@@ -81,8 +82,8 @@ def judged(
     files = _clips(folder)
     listed = distinct(recipe.words if recipe else files)
     words = [result.word for result in summary.words] if summary else listed
-    language = language or (recipe.language if recipe else "en")
-    if second_opinion and language != "en":
+    language, voice = _code_and_voice(language, recipe)
+    if second_opinion and language.partition("-")[0] != "en":
         raise ValueError("the second opinion's model knows only English")
     choices = distinct(tidy(candidates or listed))
     places = {object_id_of(choice): place for place, choice in enumerate(choices)}
@@ -121,7 +122,7 @@ def judged(
         verdicts.append(
             Verdict.of(word, names, scores).model_copy(update={"transcript": transcript})
         )
-    _mark_written(verdicts, [whisper.spellings[places[object_id_of(w)]] for w in clips], language)
+    _mark_written(verdicts, [whisper.spellings[places[object_id_of(w)]] for w in clips], voice)
     evaluation = Evaluation(
         model=model,
         verdicts=verdicts,
@@ -135,6 +136,18 @@ def judged(
         found = [Verdict.of(w, names, second.scores(s)) for w, s in each_clip("second opinion")]
         evaluation.second_opinion = Opinion(model=ctc.MODEL, verdicts=found)
     return evaluation
+
+
+def _code_and_voice(name: str | None, recipe: Recipe | None) -> tuple[str, str]:
+    """The judge's language, and the espeak-ng voice that reads its transcripts."""
+    if name and is_language_file(name):
+        language = read_language(Path(name))
+    elif recipe and recipe.language_file and name in (None, recipe.language):
+        language = recipe.spoken()
+    else:
+        code = name or (recipe.language if recipe else "en")
+        return code, code
+    return language.code, language.voice
 
 
 def _mark_written(verdicts: Sequence[Verdict], spellings: Sequence[str], language: str) -> None:

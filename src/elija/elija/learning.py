@@ -41,7 +41,7 @@ def learn(
     words: Sequence[str] | None = None,
     *,
     preset: str | None = None,
-    language: str | None = None,
+    language: Path | str | None = None,
     voice: str | None = None,
     seed: int | None = None,
     settings: NodeSettings | None = None,
@@ -58,9 +58,10 @@ def learn(
     Parameters
     ----------
     words
-        The words to teach; by default the language's first words. A resumed run adds them.
+        The words to teach; by default the language's first words. A resumed run adds them. An
+        `Entry` among them gives the caregiver its pronunciation.
     preset, language, voice, seed
-        A preset's name or file, the caregiver's language and voice, and the seed of all chance.
+        A preset's name or file, a language's code or file, the caregiver's voice, and the seed.
     settings
         Laid over the preset, as in ``{"synth": {"scale": 0.7}}``.
     repertoire, origin
@@ -85,7 +86,7 @@ def learn(
     started = time.monotonic()
     folder = Folder(Path(out))
     earlier = folder.earlier_recipe()
-    overrides = merged(settings or {}, choices(language, voice, seed))
+    overrides = merged(settings or {}, choices(str(language) if language else None, voice, seed))
     teacher = caregiver or caregiver_named(earlier.caregivers[-1] if earlier else SIMULATED)
     if not isinstance(teacher, Teacher):
         teacher = _teacher_named(teacher, Path(graph) if graph else None, in_process)

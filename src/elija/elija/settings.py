@@ -10,6 +10,7 @@ from typing import Any
 import yaml
 from pydantic import ValidationError
 
+from elija.files.languages import beside
 from elija.files.text import read_yaml
 from elija.runs.folders import NodeSettings
 from elija_core.plugins import load_class
@@ -21,7 +22,7 @@ RAISED = "raised"
 
 
 def config_dir() -> Path:
-    """The folder of presets and word lists: inside an installed package, or in the checkout."""
+    """The folder of presets: inside an installed package, or in the checkout."""
     package = Path(__file__).resolve().parent
     installed = package / "config"
     return installed if installed.is_dir() else package.parents[2] / "config"
@@ -61,7 +62,7 @@ def read_preset(name: str, nodes: Collection[str], within: Sequence[Path] = ()) 
         elif not isinstance(values, dict | None):
             raise ValueError(f"{path}: under '{node}:' there should be indented 'key: value' lines")
     base = read_preset(str(parent), nodes, [*within, path]) if parent else {}
-    return merged(base, {node: values or {} for node, values in own.items()})
+    return merged(base, beside(path.parent, {node: values or {} for node, values in own.items()}))
 
 
 def parse_assignments(assignments: Iterable[str]) -> NodeSettings:

@@ -10,8 +10,8 @@ from pydantic import Field, TypeAdapter, model_validator
 from elija_caregiver import lifelike
 from elija_caregiver.air import QUIET_ROOM, Air
 from elija_caregiver.espeak import Manner
-from elija_caregiver.languages import language_named
-from elija_caregiver.mouth import Mouth
+from elija_caregiver.languages import Language, language_named
+from elija_caregiver.mouth import Mouth, check_names
 from elija_caregiver.phones import Pronunciation, mismatch, phone_distance
 from elija_caregiver.prosody import respoken
 from elija_caregiver.recogniser import (
@@ -33,8 +33,12 @@ _USUAL_MANNER = Manner(147, 50, 50)
 class CaregiverSettings(Settings):
     words: tuple[str, ...] = ()
     """The names of the objects to show, in order, as a word list has them."""
+    pronunciations: dict[str, str] = Field(default_factory=dict)
+    """The IPA of any of the words, in place of a reading of their spelling."""
     language: str = "en"
-    """The caregiver's language: en, fr or de."""
+    """The code of the caregiver's language, such as en, en-gb, fr, de, es or it."""
+    definition: Language | None = None
+    """The contents of a language file, in place of the shipped language with that code."""
     voice: str = "f5"
     """An espeak-ng variant (f5), or a voice of the language with or without one (en-us+m3).
 
@@ -71,16 +75,22 @@ class SimulatedCaregiver:
 
     def __init__(self, settings: CaregiverSettings) -> None:
         self._settings = settings
-        self._language = language_named(settings.language)
+        self._language = settings.definition or language_named(settings.language)
+        if settings.definition:
+            check_names(settings.definition)
+        if settings.lifelike and not self._language.remarks:
+            raise ValueError(
+                f"a lifelike caregiver needs remarks, and {self._language.name} has none"
+            )
         self._mouth = Mouth(self._language, settings.voice, settings.pause_between_syllables_s)
         network = network_named(settings.ear, self._language)
         self._recogniser = PhoneRecogniser(self._language, network)
         room = lifelike.ROOM if settings.lifelike else QUIET_ROOM
         self._air = Air(np.random.default_rng(settings.seed), room)
-        remarks = lifelike.REMARKS[settings.language] if settings.lifelike else ()
-        self._remarks = self._mouth.pronounce(remarks)
+        self._remarks = self._mouth.pronounce(self._language.remarks if settings.lifelike else ())
         self._objects = [object_id_of(entry) for entry in settings.words]
-        self._words = dict(zip(self._objects, self._mouth.pronounce(settings.words), strict=True))
+        words = self._mouth.pronounce(settings.words, settings.pronunciations)
+        self._words = dict(zip(self._objects, words, strict=True))
 
     def respond(self, cue: Cue, voice: Sound) -> Gesture:
         # A quiet turn opens every start and resume, so it must sound the same whenever it comes.

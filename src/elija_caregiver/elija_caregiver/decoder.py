@@ -9,7 +9,7 @@ from itertools import pairwise, product
 import numpy as np
 
 from elija_caregiver.languages import Language
-from elija_caregiver.network import SILENCE, label
+from elija_caregiver.output_layers import SILENCE, label
 from elija_caregiver.phones import FRICATIVES, NASALS, VOWELS
 from elija_core.sound import Floats
 
@@ -46,7 +46,7 @@ class Decoder:
         self._phones = [phone for (phone, _), _ in states]
         self._halves = np.array([half for _, half in states])
         self._labels = np.array(
-            [label(language.phones.index(p), half) if p else SILENCE for (p, _), half in states]
+            [label(language.inventory.index(p), half) if p else SILENCE for (p, _), half in states]
         )
         self._moves = np.full((len(states), len(states)), -np.inf, np.float32)  # (to, from)
         np.fill_diagonal(self._moves, 0)
@@ -80,28 +80,37 @@ class Decoder:
 
 
 def syllable_loop(language: Language) -> Decoder:
-    """A decoder of any run of the language's syllables, one held consonant, or silence."""
+    """A decoder of any run of the language's syllables, one held consonant, or silence.
+
+    Onsets and codas are bigram models: any two neighbours in a listed cluster may be joined.
+    """
     costs: dict[tuple[Node, Node], float] = {(_BEFORE, _AFTER): 0}
 
     def link(lefts: Sequence[Node], rights: Sequence[Node], cost: float) -> None:
         for left, right in product(lefts, rights):
             costs[left, right] = cost + _PHONE * bool(right[0])
 
-    vowels = [(p, "nucleus") for p in language.phones if p in VOWELS]
-    onsets = [(c[0], "onset") for c in language.onsets if len(c) == 1]
-    codas = [(c[0], "coda") for c in language.codas if len(c) == 1]
-    held = [(p, "alone") for p in language.phones if p in FRICATIVES | NASALS]
+    vowels = [(p, "nucleus") for p in language.inventory if p in VOWELS]
+    clusters = {
+        role: [tuple(map(language.short, cluster)) for cluster in listed]
+        for role, listed in (("onset", language.onsets), ("coda", language.codas))
+    }
+    (onsets, onset_ends), (codas, coda_ends) = (
+        [[(cluster[end], role) for cluster in listed if cluster] for end in (0, -1)]
+        for role, listed in clusters.items()
+    )
+    held = [(p, "alone") for p in language.inventory if p in FRICATIVES | NASALS]
     link([_BEFORE, _BETWEEN], onsets + vowels, 0)
     link([_BEFORE], held, 0)
-    link(onsets, vowels, 0)
+    link(onset_ends, vowels, 0)
     link(vowels, onsets + codas, 0)
     link(vowels, vowels, _HIATUS)
-    link(codas, onsets, _HIATUS)
-    link(codas, vowels, _CLUSTER)
-    link(vowels + codas, [_BETWEEN], _PAUSE)
-    link(vowels + codas + held, [_AFTER], 0)
-    for role, clusters in (("onset", language.onsets), ("coda", language.codas)):
-        for left, right in (pair for cluster in clusters for pair in pairwise(cluster)):
+    link(coda_ends, onsets, _HIATUS)
+    link(coda_ends, vowels, _CLUSTER)
+    link(vowels + coda_ends, [_BETWEEN], _PAUSE)
+    link(vowels + coda_ends + held, [_AFTER], 0)
+    for role, listed in clusters.items():
+        for left, right in (pair for cluster in listed for pair in pairwise(cluster)):
             link([(left, role)], [(right, role)], _CLUSTER)
     return Decoder(language, costs)
 

@@ -70,7 +70,7 @@ class Library:
         lib.espeak_SetSynthCallback(self._callback)
 
     def read(self, voice: str, texts: list[str]) -> list[str]:
-        self._lib.espeak_SetVoiceByName(voice.encode())
+        self._lib.espeak_SetVoiceByName(self._file(voice))
         return [self._ipa(text.encode()) for text in texts]
 
     def say(self, phonemes: str, *manner: int) -> tuple[bytes, list[tuple[str, int]]]:

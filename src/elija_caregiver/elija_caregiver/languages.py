@@ -1,33 +1,183 @@
-"""The sounds of each of the caregiver's languages, and how they may follow one another."""
+"""A caregiver's language, as its data file gives it. docs/languages.md has the format."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
 
-Cluster = tuple[str, ...]
+import yaml
+from pydantic import BeforeValidator, Field, PlainSerializer, model_validator
+
+from elija_caregiver.ipa import Alphabet
+from elija_caregiver.phones import LONG, PHONES, VOWELS, Pronunciation
+from elija_core.settings import Settings
+
+_FILES = Path(__file__).with_name("language_files")
+MOST_PHONES = 150
+MOST_CLUSTERS = 500
+_EXPECTED_VOWEL = {"first": 0, "second": 1, "penultimate": -2, "last": -1}
 
 
-@dataclass(frozen=True)
-class Language:
-    code: str
-    voice: str
-    """The espeak-ng voice whose reading of a word the caregiver follows."""
-    names: dict[str, str]
-    """Every phone, with its name in espeak-ng."""
-    weak_names: dict[str, str]
+def _composed(text: Any) -> Any:
+    return unicodedata.normalize("NFC", text.strip()) if isinstance(text, str) else text
+
+
+def _as_ipa(text: Any) -> Any:
+    """A keyboard's g and colon stand for the IPA's."""
+    return _composed(text).replace("g", "ɡ").replace(":", LONG) if isinstance(text, str) else text
+
+
+def _split(text: Any) -> Any:
+    return text.split() if isinstance(text, str) else text
+
+
+def _lower(text: Any) -> Any:
+    return _composed(text).lower() if isinstance(text, str) else text
+
+
+Text = Annotated[str, BeforeValidator(_composed), Field(min_length=1)]
+Lower = Annotated[str, BeforeValidator(_lower)]
+Phone = Annotated[str, BeforeValidator(_as_ipa), Field(min_length=1)]
+Cluster = Annotated[tuple[Phone, ...], BeforeValidator(_split), PlainSerializer(" ".join)]
+"""Phones in a row. A file has them with spaces between."""
+EspeakName = Annotated[str, Field(pattern=r"^[!-Z\\^-~]{1,12}$")]
+
+
+class Language(Settings):
+    """All that the simulated caregiver knows of one language."""
+
+    code: Lower = Field(pattern=r"^[a-z]{2,3}(-[a-z0-9]+)*$")
+    """Its tag, such as pt or pt-br. The judge takes the part before any hyphen."""
+    name: Text
+    voice: str = Field(pattern=r"^[\w-]+$")
+    """The espeak-ng voice that reads its words and says its phones."""
+    phones: dict[Phone, EspeakName] = Field(min_length=4, max_length=MOST_PHONES)
+    """Each phone in IPA, with its name in espeak-ng."""
+    unstressed: dict[Phone, EspeakName] = Field(default_factory=dict)
     """The names of the vowels that change without stress."""
-    folded: dict[str, str]
-    """The phones that stand for espeak-ng's allophones, and for the sounds of loan words."""
-    misread: dict[str, str]
-    """Everyday words that espeak-ng reads wrongly, some only when typed without ç, ï or ß."""
-    onsets: tuple[Cluster, ...]
-    codas: tuple[Cluster, ...]
-    unstressable: frozenset[str]
-    final_stress: bool = False
+    allophones: dict[Phone, Cluster] = Field(default_factory=dict)
+    """Other ways to write the language's own sounds, with the phones that they stand for."""
+    substitutes: dict[Phone, Cluster] = Field(default_factory=dict)
+    """Phones for other symbols in espeak-ng's readings. An unlisted one gets the nearest phone."""
+    heard_as: dict[Phone, Cluster] = Field(default_factory=dict)
+    """For a phone, those of en, fr or de by which it is recognised. By default, the nearest."""
+    onsets: tuple[Cluster, ...] = Field(min_length=1, max_length=MOST_CLUSTERS)
+    codas: tuple[Cluster, ...] = Field((), max_length=MOST_CLUSTERS)
+    stress: Annotated[
+        Literal[
+            "always first", "always second", "always penultimate", "always last",
+            "usually first", "usually second", "usually penultimate", "usually last",
+        ],
+        BeforeValidator(_lower),
+    ] = "usually first"  # fmt: skip
+    """Which vowel is stressed in a reformulation, and in a pronunciation with no stress mark."""
+    never_stressed: tuple[Phone, ...] = ()
+    letters: Lower = ""
+    """Those of its spelling other than a to z, with or without accents."""
+    hyphens_between_words: str = ""
+    """A regular expression, found in "left-right" if the hyphen parts words and not syllables."""
+    respellings: dict[Text, str] = Field(default_factory=dict)
+    """Regular expressions and their replacements, applied in order to an entry in lower case."""
+    lexicon: dict[Lower, Text] = Field(default_factory=dict)
+    """The IPA of the words that espeak-ng misreads."""
+    remarks: tuple[Text, ...] = ()
+    """What a lifelike caregiver may say in place of a reformulation."""
+    first_words: tuple[Text, ...] = ()
+    """The default word list."""
 
-    @property
-    def phones(self) -> tuple[str, ...]:
-        return tuple(self.names)
+    def __hash__(self) -> int:
+        return hash(self.code)
+
+    @cached_property
+    def inventory(self) -> tuple[str, ...]:
+        """The phones that a network tells apart. One with a long twin stands for both."""
+        return tuple(phone for phone in self.phones if self.short(phone) == phone)
+
+    @cached_property
+    def alphabet(self) -> Alphabet:
+        return Alphabet(self.name, tuple(self.phones), self.allophones, self.substitutes)
+
+    def short(self, phone: str) -> str:
+        """The phone's short twin, if the language has one, or else the phone."""
+        return short if (short := phone.removesuffix(LONG)) in self.phones else phone
+
+    def stressable(self, phones: tuple[str, ...]) -> tuple[list[int], int]:
+        """The positions of the vowels that can be stressed, and which of those usually is."""
+        nuclei = [i for i, p in enumerate(phones) if p in VOWELS and p not in self.never_stressed]
+        index = _EXPECTED_VOWEL[self.stress.split()[1]]
+        return nuclei, max(0, min(index if index >= 0 else len(nuclei) + index, len(nuclei) - 1))
+
+    def pronunciation(self, ipa: str) -> Pronunciation:
+        """A transcription in the language's phones. Any other symbol raises ``ValueError``."""
+        word = self.alphabet.parse(ipa)
+        nuclei, usual = self.stressable(word.phones)
+        return Pronunciation.stressing(word.phones, word.stressed or nuclei[usual : usual + 1])
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        for fault in (*self._faults_of_phones(), *self._faults_of_spelling()):
+            raise ValueError(fault)
+        for word, ipa in self.lexicon.items():
+            try:
+                self.pronunciation(ipa)
+            except ValueError as error:
+                raise ValueError(f"lexicon: {word}: {error}") from error
+        return self
+
+    def _faults_of_phones(self) -> Iterator[str]:
+        for phone in (p for p in self.phones if p not in PHONES):
+            yield f"phones: {phone!r} is not an IPA vowel, diphthong or consonant that is known"
+        if VOWELS.isdisjoint(self.phones):
+            yield "phones: there is no vowel"
+        used = {
+            "unstressed": [tuple(self.unstressed)],
+            "allophones": self.allophones.values(),
+            "substitutes": self.substitutes.values(),
+            "heard_as": [tuple(self.heard_as)],
+            "onsets": self.onsets,
+            "codas": self.codas,
+            "never_stressed": [self.never_stressed],
+        }
+        for key, clusters in used.items():
+            for phone in (phone for cluster in clusters for phone in cluster):
+                if phone not in self.phones:
+                    yield f"{key}: {phone!r} is not among the phones; part phones with spaces"
+                elif key in ("onsets", "codas") and phone in VOWELS:
+                    yield f"{key}: {phone!r} is a vowel"
+
+    def _faults_of_spelling(self) -> Iterator[str]:
+        patterns = [("respellings", *pair) for pair in self.respellings.items()]
+        for key, pattern, new in [
+            ("hyphens_between_words", self.hyphens_between_words, ""),
+            *patterns,
+        ]:
+            try:
+                re.sub(pattern, new, "")
+            except (re.error, IndexError) as error:
+                yield f"{key}: {pattern!r} is not a valid rule: {error}"
+        for word in (word for word in self.lexicon if not re.fullmatch(r"[^\s-]+", word)):
+            yield f"lexicon: {word!r} should be one word, with no hyphen"
+
+
+def shipped_codes() -> list[str]:
+    """The codes of the languages that ship."""
+    return sorted(path.stem for path in _FILES.glob("*.yaml"))
+
+
+@cache
+def language_named(code: str) -> Language:
+    """The shipped language with this code."""
+    if code not in shipped_codes():
+        raise ValueError(
+            f"unknown language {code!r}; choose from {', '.join(shipped_codes())},"
+            " or give a .yaml file"
+        )
+    text = (_FILES / f"{code}.yaml").read_bytes()
+    return Language.model_validate(yaml.load(text, yaml.CBaseLoader))
 
 
 def table(text: str) -> dict[str, str]:
@@ -36,90 +186,6 @@ def table(text: str) -> dict[str, str]:
     return {pair[0]: pair[-1] for pair in pairs}
 
 
-def _clusters(text: str) -> tuple[Cluster, ...]:
-    return tuple(tuple(cluster.split(".")) for cluster in text.split())
-
-
-_CONSONANTS = "p b t d k ɡ=g f v s z ʃ=S ʒ=Z m n l j"
-
-ENGLISH = Language(
-    code="en",
-    voice="en-us",
-    names=table(
-        "i=i: ɪ=I eɪ=eI ɛ=E æ=a ɑ=A: ɔ=O: oʊ=oU ʊ=U u=u: ʌ=V ɝ=3: aɪ=aI aʊ=aU ɔɪ=OI "
-        f"{_CONSONANTS} tʃ=tS dʒ=dZ θ=T ð=D h ŋ=N ɹ=r w "
-        "t=t2"  # As in speech to infants, /t/ between vowels is not flapped.
-    ),
-    weak_names=table("i ʌ=@ ɝ=3"),
-    folded=table("ə=ʌ ɐ=ʌ ɚ=ɝ ɜ=ɝ ᵻ=ɪ o=ɔ e=eɪ a=æ ɾ=t ʔ=t r=ɹ x=k ɬ=l n̩=ʌ.n"),
-    misread=table("meow=m.i.ˈaʊ onion=ˈʌ.n.j.ʌ.n onions=ˈʌ.n.j.ʌ.n.z scissors=s.ˈɪ.z.ɝ.z"),
-    onsets=_clusters(
-        "p b t d k ɡ f v θ ð s z ʃ ʒ h tʃ dʒ m n l ɹ w j p.l b.l k.l ɡ.l f.l s.l p.ɹ b.ɹ t.ɹ d.ɹ "
-        "k.ɹ ɡ.ɹ f.ɹ θ.ɹ ʃ.ɹ t.w k.w ɡ.w s.w s.p s.t s.k s.m s.n p.j b.j k.j f.j m.j "
-        "s.t.ɹ s.k.ɹ s.p.l"
-    ),
-    codas=_clusters(
-        "p b t d k ɡ f v θ ð s z ʃ ʒ tʃ dʒ m n ŋ l ɹ m.p n.t n.d ŋ.k n.tʃ n.dʒ n.s n.z m.z ŋ.z "
-        "l.p l.t l.d l.k l.f l.z s.p s.t s.k f.t p.t k.t p.s t.s k.s b.z d.z ɡ.z v.z "
-        "ɹ.p ɹ.t ɹ.d ɹ.k ɹ.m ɹ.n ɹ.s ɹ.z ɹ.tʃ"
-    ),
-    unstressable=frozenset(),
-)
-
-FRENCH = Language(
-    code="fr",
-    voice="fr",
-    names=table(f"i e ɛ=E a ɔ=O o u y ø=Y œ=W ɛ̃=E~ ɑ̃=A~ ɔ̃=O~ {_CONSONANTS} ɲ=n^ ʁ=r w"),
-    weak_names=table("ø=@"),
-    folded=table(
-        "ə=ø œ̃=ɛ̃ ɥ=y ɑ=a æ=a ɐ=a ɒ=ɔ ʌ=œ ɜ=œ ɪ=i ʊ=u aɪ=a.j eɪ=ɛ.j ɔɪ=ɔ.j əʊ=o "
-        "ɹ=ʁ r=ʁ x=ʁ θ=s ð=z ŋ=n.ɡ"
-    ),
-    misread=table("aie=ˈa.j beugh=b.ˈœ garcon=ɡ.a.ʁ.s.ˈɔ̃ oh=ˈo porc=p.ˈɔ.ʁ vis=v.ˈi.s"),
-    onsets=_clusters(
-        "p b t d k ɡ f v s z ʃ ʒ m n ɲ l ʁ w j p.l b.l k.l ɡ.l f.l p.ʁ b.ʁ t.ʁ d.ʁ k.ʁ ɡ.ʁ f.ʁ "
-        "v.ʁ s.p s.t s.k p.w b.w t.w d.w k.w v.w s.w m.w n.w ʁ.w p.j b.j t.j d.j v.j s.j ʃ.j "
-        "m.j l.j ʁ.j"
-    ),
-    codas=_clusters(
-        "p b t d k ɡ f v s z ʃ ʒ m n ɲ l ʁ j b.l p.l k.l f.l b.ʁ t.ʁ d.ʁ ɡ.ʁ v.ʁ ʁ.t ʁ.d ʁ.k "
-        "ʁ.s ʁ.ʃ ʁ.ʒ ʁ.m ʁ.l ʁ.b s.t k.s"
-    ),
-    unstressable=frozenset(),
-    final_stress=True,
-)
-
-GERMAN = Language(
-    code="de",
-    voice="de",
-    names=table(
-        "i=i: ɪ=I e=e: ɛ=E a ɑ=A: ɔ=O o=o: ʊ=U u=u: y=y: ʏ=y ø=Y: œ=W ə=@ ɐ=3 aɪ=aI aʊ=aU ɔɪ=OY "
-        f"{_CONSONANTS} pf=pF ts tʃ=tS ç=C x h ŋ=N ʁ=r"
-    ),
-    weak_names={},
-    folded=table("ɜ=ɐ ɔø=ɔɪ ɔʏ=ɔɪ ??=ʊ.ʁ r=ʁ ɾ=ʁ ɹ=ʁ æ=ɛ ʌ=a ɒ=ɔ eɪ=e əʊ=o w=v θ=s ð=z yː=y y=ʏ"),
-    misread=table(
-        "blume=b.l.ˈu.m.ə bürste=b.ˈʏ.ʁ.s.t.ə delfin=d.ɛ.l.f.ˈi.n durst=d.ˈʊ.ʁ.s.t "
-        "elija=e.l.ˈi.j.ɑ flugzeug=f.l.ˈu.k.ts.ɔɪ.k gans=ɡ.ˈa.n.s nashorn=n.ˈɑ.s.h.ɔ.ʁ.n "
-        "clown=k.l.ˈaʊ.n erbse=ˈɛ.ʁ.p.s.ə erdbeer=ˈe.ʁ.t.b.e.ʁ fuss=f.ˈu.s gross=ɡ.ʁ.ˈo.s "
-        "joghurt=j.ˈo.ɡ.ʊ.ʁ.t kuchen=k.ˈu.x.ə.n mond=m.ˈo.n.t orange=o.ʁ.ˈa.ŋ.ʒ.ə "
-        "pinguin=p.ˈɪ.ŋ.ɡ.u.i.n zebra=ts.ˈe.b.ʁ.ɑ"
-    ),
-    onsets=_clusters(
-        "p b t d k ɡ f v s z ʃ ʒ ç h pf ts tʃ m n l ʁ j p.l b.l k.l ɡ.l f.l ʃ.l p.ʁ b.ʁ t.ʁ d.ʁ "
-        "k.ʁ ɡ.ʁ f.ʁ ʃ.ʁ ʃ.p ʃ.t ʃ.m ʃ.n ʃ.v k.n k.v ts.v ʃ.t.ʁ"
-    ),
-    codas=_clusters(
-        "p t k f s ʃ ç x pf ts tʃ m n ŋ l ʁ m.p m.t n.t n.s n.ts n.ʃ ŋ.k l.t l.p l.ç l.ts l.n "
-        "s.t f.t ç.t x.t k.t k.s p.s ʁ.t ʁ.k ʁ.p ʁ.f ʁ.m ʁ.n ʁ.s ʁ.ʃ"
-    ),
-    unstressable=frozenset(("ə", "ɐ")),
-)
-
-LANGUAGES = {language.code: language for language in (ENGLISH, FRENCH, GERMAN)}
-
-
-def language_named(code: str) -> Language:
-    if code not in LANGUAGES:
-        raise ValueError(f"unknown language {code!r}; the caregiver speaks {', '.join(LANGUAGES)}")
-    return LANGUAGES[code]
+ENGLISH = language_named("en")
+TRAINED = {code: language_named(code) for code in ("en", "fr", "de")}
+"""The languages for which the networks have an output layer."""

@@ -26,20 +26,6 @@ ROOM = Acoustics(
     tail_s=0.4,
     noise_db=-48.0,
 )
-REMARKS = {
-    "en": (
-        "really", "goodness", "well done", "say that again", "what was that", "tell me some more",
-        "that was a funny noise", "you are chatty today", "I see", "is that what you think",
-    ),
-    "fr": (
-        "vraiment", "bravo", "très bien", "répète un peu", "tu dis quoi", "raconte encore un peu",
-        "mais quel drôle de bruit", "tu es bien bavard", "je vois", "tu en as des choses",
-    ),
-    "de": (
-        "wirklich", "prima", "gut gemacht", "sag das nochmal", "was war das", "erzähl noch mehr",
-        "das war ein lustiger Ton", "du redest heute viel", "ach so", "was du nicht alles sagst",
-    ),
-}  # fmt: skip
 
 
 def last_two_syllables(word: Pronunciation, language: Language) -> Pronunciation:

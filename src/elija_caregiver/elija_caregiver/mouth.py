@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby, pairwise
 
 import numpy as np
 
 from elija_caregiver.espeak import Espeak, Manner
 from elija_caregiver.kokoro import Kokoro
-from elija_caregiver.languages import Language
+from elija_caregiver.languages import Language, language_named
 from elija_caregiver.phones import FRICATIVES, NASALS, VOWELS, Pronunciation
 from elija_caregiver.piper import Piper
 from elija_caregiver.spelling import spoken_form
@@ -34,32 +34,25 @@ class Mouth:
         self._neural: Piper | Kokoro | None = None
         kind, _, source = voice.partition(":")
         if kind in ("piper", "kokoro"):
-            if language.code != "en":
-                raise ValueError(f"{kind.title()} voices speak English, not {language.code!r}")
+            if language not in map(language_named, ("en", "en-gb")):
+                raise ValueError(f"{kind.title()} voices speak English as shipped: en or en-gb")
             self._neural = Piper(source) if kind == "piper" else Kokoro.named(source)
             voice = language.voice
         self._espeak = Espeak(_full_name(language, voice))
-        self._readings = {phone: [phone] for phone in language.phones} | {
-            symbol: phones.split(".") for symbol, phones in language.folded.items()
-        }
-        self._symbol = re.compile("|".join(map(re.escape, sorted(self._readings, key=len)[::-1])))
 
-    def pronounce(self, entries: Sequence[str]) -> list[Pronunciation]:
-        """The pronunciation of each entry of a word list."""
-        texts = [spoken_form(entry, self._language.code) for entry in entries]
-        noises = {word for text in texts for word in text.split() if _NOISE.fullmatch(word)}
-        misread = self._language.misread | {noise: self._noise(noise) for noise in noises}
-        parts = [re.split(rf"(?<!\S)({'|'.join(misread)})(?!\S)", text) for text in texts]
-        runs = [run for part in parts for run in part if run.strip()]
-        readings = dict(zip(runs, self._espeak.read(self._language.voice, runs), strict=True))
-        readings |= misread
-        words = [self._word(" ".join(readings.get(run, "") for run in part)) for part in parts]
-        for entry, word in zip(entries, words, strict=True):
+    def pronounce(
+        self, entries: Sequence[str], ipa: Mapping[str, str] | None = None
+    ) -> list[Pronunciation]:
+        """The pronunciation of each entry of a word list: its ``ipa``, or else its spelling's."""
+        given = {entry: self._transcribed(entry, text) for entry, text in (ipa or {}).items()}
+        spelt = [entry for entry in entries if entry not in given]
+        words = given | dict(zip(spelt, self._read(spelt), strict=True))
+        for entry, word in words.items():
             if not word.phones:
                 raise ValueError(f"the caregiver can't say {entry!r}: it has no speech sounds")
             if len(word.phones) > LONGEST_WORD:
                 raise ValueError(f"{entry[:40]!r} is too long: over {LONGEST_WORD} speech sounds")
-        return words
+        return [words[entry] for entry in entries]
 
     def say(self, word: Pronunciation, manner: Manner, rng: np.random.Generator) -> Sound:
         """The word, with no silence before or after it."""
@@ -72,7 +65,7 @@ class Mouth:
     def _utter(self, word: Pronunciation, manner: Manner, rng: np.random.Generator) -> Sound:
         held = not self._neural and len(word.phones) == 1 and word.phones[0] in _HELD
         if VOWELS.isdisjoint(word.phones) and not held:  # Alone, it would be a click or nothing.
-            word = Pronunciation((*word.phones, *self._readings["ə"]))
+            word = Pronunciation((*word.phones, *self._language.alphabet.read("ə").phones))
         if self._neural:
             # Played a little faster or slower, it varies in pitch as well.
             speed = 1 + (manner.pitch - 50) / 400
@@ -89,43 +82,81 @@ class Mouth:
         samples[-fade:] *= np.linspace(1, 0, fade)
         return trimmed(Sound(samples, sound.rate_hz), 0.003)
 
-    def _noise(self, text: str) -> str:
-        """Its reading, a sound for each run of a letter, where espeak-ng would spell it out."""
-        sounds = re.findall(r"s?ch|sh|.", re.sub(r"(.)\1+", r"\1", text))
-        growl = "ɝ" if "ɝ" in self._readings else "ʁ"
-        return ".".join((_NOISE_LETTERS | {"r": growl}).get(sound, sound) for sound in sounds)
+    def _transcribed(self, entry: str, ipa: str) -> Pronunciation:
+        try:
+            return self._language.pronunciation(ipa)
+        except ValueError as error:
+            raise ValueError(f"in the pronunciation of {entry!r}, {error}") from error
 
-    def _word(self, reading: str) -> Pronunciation:
-        phones: list[str] = []
-        stressed = set()
-        for token in re.sub(r"\(.*?\)|\.", " ", reading).split():
-            if token.startswith("ˈ"):
-                stressed.add(len(phones))
-            phones += [p for symbol in self._symbol.findall(token) for p in self._readings[symbol]]
-        return Pronunciation.stressing(phones, stressed)
+    def _read(self, entries: Sequence[str]) -> Iterator[Pronunciation]:
+        """espeak-ng reads all but the lexicon's words and noises, each run of words as a whole."""
+        language = self._language
+        texts = [spoken_form(entry, language).split() for entry in entries]
+        known = {
+            word: language.pronunciation(language.lexicon[word])
+            if word in language.lexicon
+            else self._noise(word)
+            for word in {word for text in texts for word in text}
+            if word in language.lexicon or _NOISE.fullmatch(word)
+        }
+        parts = [
+            [
+                run
+                for is_known, words in groupby(text, known.__contains__)
+                for run in (words if is_known else [" ".join(words)])
+            ]
+            for text in texts
+        ]
+        runs = [run for part in parts for run in part if run not in known]
+        readings = map(language.alphabet.read, self._espeak.read(language.voice, runs))
+        known |= zip(runs, readings, strict=True)
+        return (Pronunciation.joining([known[run] for run in part]) for part in parts)
+
+    def _noise(self, text: str) -> Pronunciation:
+        """A sound for each run of a letter, where espeak-ng would spell it out."""
+        sounds = re.findall(r"s?ch|sh|.", re.sub(r"(.)\1+", r"\1", text))
+        symbols = _NOISE_LETTERS | ({"r": "ɝ"} if "ɝ" in self._language.phones else {})
+        return self._language.alphabet.read(" ".join(symbols.get(each, each) for each in sounds))
+
+
+def check_names(language: Language) -> None:
+    """Refuse a voice or a phone's name that espeak-ng lacks. It would drop the rest of the word."""
+    espeak, manner = Espeak(language.voice), Manner(400, 50, 50)
+
+    def count(names: str) -> int:
+        return sum(not name.startswith("_") for name, _ in espeak.say(names, manner)[1])
+
+    vowel = next(name for phone, name in language.phones.items() if phone in VOWELS)
+    for phone, name in (*language.phones.items(), *language.unstressed.items()):
+        if count(f"{name}|{vowel}") <= count(name) or not count(name):
+            raise ValueError(
+                f"espeak-ng's voice {language.voice} has no phoneme {name!r}, which is given for"
+                f" {phone!r}; `espeak-ng -qx -v {language.voice} WORD` shows its names"
+            )
 
 
 def espeak_names(word: Pronunciation, language: Language) -> Iterator[str]:
     if len(word.phones) == 1 and word.phones[0] in _HELD:
         # A consonant by itself is held: as a syllabic nasal, or by saying it over.
-        name = language.names[word.phones[0]]
-        yield from [f"{name}-"] if word.phones[0] in NASALS - {"ɲ"} else [name] * 3
+        name = language.phones[word.phones[0]]
+        yield from [f"{name}-"] if word.phones[0] in {"m", "n", "ŋ"} else [name] * 3
         return
     for i, phone in enumerate(word.phones):
         if i not in word.stressed:
-            yield language.weak_names.get(phone, language.names[phone])
+            yield language.unstressed.get(phone, language.phones[phone])
             continue
         if i - 1 in word.stressed and phone in VOWELS:
             yield "?"  # Two stressed vowels in a row are parted by a glottal stop: "uh-oh".
-        yield "'" + language.names[phone]
+        yield "'" + language.phones[phone]
 
 
 def syllables(word: Pronunciation, language: Language) -> list[Pronunciation]:
     """Each vowel takes the longest onset that the language allows."""
     phones = word.phones
+    short = tuple(map(language.short, phones))
     nuclei = [i for i, phone in enumerate(phones) if phone in VOWELS]
     cuts = [
-        next((i for i in range(before + 1, vowel) if phones[i:vowel] in language.onsets), vowel)
+        next((i for i in range(before + 1, vowel) if short[i:vowel] in language.onsets), vowel)
         for before, vowel in pairwise(nuclei)
     ]
     return [
@@ -147,7 +178,7 @@ def _full_name(language: Language, voice: str) -> str:
     """`f3` and `en-us+f3` are both voices of English; `fr+f3` is not."""
     if not re.fullmatch(r"[\w-]+(\+[\w -]+)?", voice):
         raise ValueError(f"unknown voice {voice!r}; try one such as f3 or {language.voice}+m3")
-    if re.match(rf"{language.code}($|[-+])", voice):
+    if re.match(rf"{language.voice.partition('-')[0]}($|[-+])", voice):
         return voice
     if re.match(r"[a-z]{2}($|[-+])|.*\+", voice):
         raise ValueError(f"voice {voice!r} is not a voice of the language {language.code!r}")

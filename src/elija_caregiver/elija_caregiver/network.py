@@ -7,6 +7,8 @@ from typing import Protocol
 
 import numpy as np
 
+from elija_caregiver.languages import Language
+from elija_caregiver.output_layers import output_layer
 from elija_caregiver.spectrum import BANDS, HOP, RATE_HZ, band_powers, levels
 from elija_core.sound import Floats, Sound
 
@@ -16,14 +18,8 @@ KERNEL = 5
 """The first layer reads KERNEL frames of the spectrum, and moves on by STRIDE."""
 DILATIONS = (1, 2, 4, 1, 3)
 FRAME_S = STRIDE * HOP / RATE_HZ
-SILENCE = 0
 _THRESHOLD = np.float32(10 ** (-75 / 10) / BANDS)
 """The caregiver's threshold of hearing in each band: 75 dB below full scale in all."""
-
-
-def label(phone: int, half: int) -> int:
-    """The output for the first (0) or second (1) half of the language's phone of that index."""
-    return 1 + 2 * phone + half
 
 
 class Network(Protocol):
@@ -44,10 +40,11 @@ class SmallNetwork:
     Each layer has a bias. A frame sees about 0.25 s to either side.
     """
 
-    def __init__(self, language: str, path: Path = WEIGHTS) -> None:
-        names = ["first", *(f"block{i}" for i in range(len(DILATIONS))), language]
+    def __init__(self, language: Language, path: Path = WEIGHTS) -> None:
+        names = ["first", *(f"block{i}" for i in range(len(DILATIONS)))]
         with np.load(path) as file:
             self._layers: list[Floats] = [file[name].astype(np.float32) for name in names]
+            self._layers.append(output_layer(language, file))
 
     def log_probabilities(self, sound: Sound) -> Floats:
         spectra = levels(band_powers(sound) + _THRESHOLD)

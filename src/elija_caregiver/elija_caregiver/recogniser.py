@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 
 from elija_caregiver.decoder import AlignedPhone, forced_aligner, syllable_loop
-from elija_caregiver.languages import Language, language_named
+from elija_caregiver.languages import ENGLISH, Language
 from elija_caregiver.network import FRAME_S, Network, SmallNetwork, log_softmax
-from elija_caregiver.phones import VOWELS, Pronunciation
+from elija_caregiver.phones import LONG, VOWELS, Pronunciation
 from elija_caregiver.wav2vec2 import MODEL, Wav2Vec2Network
 from elija_core.sound import Sound
 
@@ -23,6 +23,7 @@ _BIAS_SD = 0.3
 """The standard deviation of each phone's bias from one utterance to the next, in nats a frame."""
 _LEAST_CLARITY = 0.35
 _MOST_PHONES = 14
+_LONG_VOWEL_S, _LONG_CONSONANT_S = 0.2, 0.16
 
 
 @dataclass(frozen=True)
@@ -59,14 +60,14 @@ class PhoneRecogniser:
         """
         scores = self._network.log_probabilities(padded)
         if rng is not None:
-            scores[:, 1:] += rng.normal(0, _BIAS_SD, len(self._language.phones)).repeat(2)
+            scores[:, 1:] += rng.normal(0, _BIAS_SD, len(self._language.inventory)).repeat(2)
             scores = log_softmax(scores)
         aligned = self._decoder.decode(scores)
         if not aligned:
             return Transcription(Pronunciation(()), 0.0)
-        phones = tuple(each.phone for each in aligned)
+        phones = tuple(self._with_length(aligned))
         clarity = float(np.exp(np.log([each.probability + 1e-6 for each in aligned]).mean()))
-        return Transcription(Pronunciation(phones, self._stress(aligned, padded)), clarity)
+        return Transcription(Pronunciation(phones, self._stress(phones, aligned, padded)), clarity)
 
     def align(self, padded: Sound, phones: Sequence[str]) -> list[float]:
         """When each of these phones starts, and the last one ends, in seconds after the padding."""
@@ -75,21 +76,36 @@ class PhoneRecogniser:
         frames = [*(each.start for each in aligned), aligned[-1].end]
         return [max(0, frame - _PADDING_FRAMES - 0.5) * FRAME_S for frame in frames]
 
-    def _stress(self, aligned: Sequence[AlignedPhone], sound: Sound) -> frozenset[int]:
-        """The position of the stressed vowel: the last in French, or else the most prominent.
+    def _with_length(self, aligned: Sequence[AlignedPhone]) -> Iterator[str]:
+        """A phone with a long twin is that, if it lasts: a vowel 0.2 s, and a consonant 0.16 s.
+
+        A consonant is long only after a vowel, and before the last phone.
+        """
+        for i, each in enumerate(aligned):
+            seconds = round((each.end - each.start) * FRAME_S, 3)
+            if each.phone in VOWELS:
+                long = seconds >= _LONG_VOWEL_S
+            else:
+                within = 0 < i < len(aligned) - 1 and aligned[i - 1].phone in VOWELS
+                long = within and seconds >= _LONG_CONSONANT_S
+            yield each.phone + LONG * (long and each.phone + LONG in self._language.phones)
+
+    def _stress(
+        self, phones: tuple[str, ...], aligned: Sequence[AlignedPhone], sound: Sound
+    ) -> frozenset[int]:
+        """The position of the stressed vowel: the one that always is, or else the most prominent.
 
         A vowel's prominence is d P^0.3, for its duration d and mean power P: loudness grows as the
-        0.3 power of intensity (Stevens's law). The first vowel's is multiplied by 1.6, which is
-        this project's own choice.
+        0.3 power of intensity (Stevens's law). That of the vowel which the language usually
+        stresses is multiplied by 1.6, which is our own choice.
         """
-        strong = VOWELS - self._language.unstressable
-        nuclei = [i for i, each in enumerate(aligned) if each.phone in strong]
-        if self._language.final_stress or len(nuclei) < 2:
-            return frozenset(nuclei[-1:])
+        nuclei, usual = self._language.stressable(phones)
+        if self._language.stress.startswith("always") or len(nuclei) < 2:
+            return frozenset(nuclei[usual : usual + 1])
         frame = round(FRAME_S * sound.rate_hz)
         vowels = [sound.samples[frame * aligned[i].start : frame * aligned[i].end] for i in nuclei]
         prominences = [len(vowel) * np.square(vowel).mean() ** 0.3 for vowel in vowels]
-        prominences[0] *= 1.6
+        prominences[usual] *= 1.6
         return frozenset([nuclei[int(np.argmax(prominences))]])
 
 
@@ -98,17 +114,16 @@ def with_silence(sound: Sound) -> Sound:
     return Sound(np.pad(sound.samples, round(PADDING_S * sound.rate_hz)), sound.rate_hz)
 
 
-def transcribe(sound: Sound, language: str = "en", ear: str = "small") -> Transcription:
+def transcribe(sound: Sound, language: Language = ENGLISH, ear: str = "small") -> Transcription:
     """What the caregiver hears in a clean, unpadded sound. Such labels are model-labelled.
 
-    ``language`` and ``ear`` are as in the caregiver's settings.
+    ``ear`` is as in the caregiver's settings.
     """
     return _recogniser(language, ear).transcribe(with_silence(sound))
 
 
 @cache
-def _recogniser(code: str, ear: str) -> PhoneRecogniser:
-    language = language_named(code)
+def _recogniser(language: Language, ear: str) -> PhoneRecogniser:
     return PhoneRecogniser(language, network_named(ear, language))
 
 
@@ -116,7 +131,7 @@ def network_named(ear: str, language: Language) -> Network:
     """The network that the setting ``ear`` names."""
     kind, _, source = ear.partition(":")
     if ear == "small":
-        return SmallNetwork(language.code)
+        return SmallNetwork(language)
     if kind == "wav2vec2":
-        return Wav2Vec2Network(language.code, os.path.expanduser(source) or MODEL)  # noqa: PTH111
+        return Wav2Vec2Network(language, os.path.expanduser(source) or MODEL)  # noqa: PTH111
     raise ValueError(f"unknown ear {ear!r}; choose small, wav2vec2 or wav2vec2:FOLDER")

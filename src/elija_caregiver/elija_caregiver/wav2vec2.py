@@ -1,7 +1,7 @@
 """The caregiver's optional network: wav2vec2's early layers (Baevski et al., 2020), as phones.
 
-Those layers know sounds but not words. One linear layer for each language, fitted on the same
-nonsense as the small network, turns their output into the same labels.
+Those layers know sounds but not words. One linear layer for each trained language, fitted on the
+same nonsense as the small network, turns their output into the same labels.
 """
 
 from __future__ import annotations
@@ -11,7 +11,9 @@ from pathlib import Path
 import numpy as np
 import soxr
 
+from elija_caregiver.languages import Language
 from elija_caregiver.network import FRAME_S, affine, log_softmax
+from elija_caregiver.output_layers import output_layer
 from elija_core.sound import Floats, Sound
 
 MODEL = "facebook/wav2vec2-base-960h"
@@ -60,12 +62,12 @@ class Encoder:
 class Wav2Vec2Network:
     """log p = log softmax(W f + b), for each frame's features f."""
 
-    def __init__(self, language: str, source: str = MODEL, path: Path = WEIGHTS) -> None:
+    def __init__(self, language: Language, source: str = MODEL, path: Path = WEIGHTS) -> None:
         self._encoder = Encoder(source)
         with np.load(path) as file:
             if not np.allclose(file["fingerprint"], self._encoder.fingerprint(), atol=1e-3):
                 raise ValueError(f"{source!r} is not a copy of {MODEL}, which the ear is fitted to")
-            self._last = file[language].astype(np.float32)
+            self._last = output_layer(language, file)
 
     def log_probabilities(self, sound: Sound) -> Floats:
         return log_softmax(affine(self._encoder.features(sound), self._last))

@@ -11,7 +11,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("folder", type=Path, metavar="DIR", help="a folder with words/<word>.wav")
     add("--words", type=Path, metavar="FILE", help="the candidates (default: the folder's words)")
-    add("--language", help="its code, such as fr (default: the run's, or en)")
+    add("--language", help="a code such as fr, or a language file (default: the run's, or en)")
     add("--second-opinion", action="store_true", help="also ask wav2vec2 (English only)")
     add("--quick", action="store_true", help="a close estimate for tuning, which is not saved")
     add("--model", metavar="NAME", help="a Whisper folder or hub name (default: whisper-small)")

@@ -8,6 +8,7 @@ from elija.graph.recording import announce
 from elija.learning import learn
 from elija.runs.folders import Folder
 from elija.settings import parse_assignments, preset_names
+from elija_caregiver.languages import shipped_codes
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,7 +16,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--out", type=Path, required=True, metavar="DIR", help="the run's folder; resumes if used")
     add("--preset", metavar="P", help=f"{', '.join(preset_names())}, or a YAML file")
     add("--words", type=Path, metavar="FILE", help="one word a line (default: some first words)")
-    add("--language", metavar="en|fr|de", help="the caregiver's language (default: en)")
+    add(
+        "--language",
+        metavar="L",
+        help=f"{', '.join(shipped_codes())}, or a YAML file (default: en)",
+    )
     add("--voice", metavar="V", help="the caregiver's voice, such as f2 or en-us+m3")
     add("--seed", type=int, metavar="N", help="one seed gives one result (default: 0)")
     add(

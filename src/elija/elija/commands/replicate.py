@@ -90,4 +90,5 @@ def _losses(args: argparse.Namespace) -> Rows:
             )
         missed = [verdict.word for verdict in evaluation.verdicts if verdict.rank > 1]
         ear = infant.recipe.settings["caregiver"]["ear"]
-        yield from losses(infant.record, infant.synth, missed, infant.recipe.language, ear)
+        language, ipa = infant.recipe.spoken(), infant.recipe.pronunciations
+        yield from losses(infant.record, infant.synth, missed, language, ear, ipa)

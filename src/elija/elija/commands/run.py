@@ -17,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--memory", "--out", type=Path, required=True, metavar="DIR", help="a run, or a new folder")
     add("--preset", metavar="P", help=f"for a new folder: {', '.join(preset_names())}, or a file")
     add("--words", type=Path, metavar="FILE", help="words to offer when no object is in view")
-    add("--language", metavar="CODE", help="the language of the default word list")
+    add("--language", metavar="L", help="the default word list's language: a code or a file")
     add("--from", dest="origin", metavar="raised|DIR", help="start from that Elija's sounds")
     add("--repertoire", type=Path, metavar="DIR", help="start from another run's discovery")
     add("--sound-card", action="store_true", help="start Elija's own audio node too")

@@ -1,4 +1,7 @@
-"""Finding the words in a spreadsheet: its only column, a headed one, or a CDI form's."""
+"""Finding the words in a spreadsheet: its only column, a headed one, or a CDI form's.
+
+A column of pronunciations may stand beside them.
+"""
 
 from __future__ import annotations
 
@@ -9,12 +12,15 @@ from collections.abc import Sequence
 from elija_core.entries import word_meant
 
 Row = Sequence[str]
+Cells = list[tuple[str, str]]
+"""Each word, with its pronunciation or ""."""
 
 _HEADING = re.compile(
     r"((target|english|first)[ _])?words?([ _]?list)?|(liste de )?mots?|(wort|wörter)(liste)?"
     r"|stimul(us|i)",
     re.IGNORECASE,
 )
+_IPA = re.compile(r"ipa|(ipa[ _])?pronunciations?( ?\(ipa\)|[ _]ipa)?", re.IGNORECASE)
 _HEADING_WITHIN = 5
 """Rows, for a title may stand above it."""
 _TITLE = re.compile(r".*[\d:].*|(\S+ ){3}.*")
@@ -27,24 +33,26 @@ _CDI_BLANK = re.compile(r".+['\u2019]s (own )?name", re.IGNORECASE)
 """Such as "pet's name", which each family fills in."""
 
 
-def entries_in(rows: Sequence[Row], spreadsheet: bool) -> list[str]:
+def entries_in(rows: Sequence[Row], spreadsheet: bool) -> Cells:
     """The cells that hold the words. A plain list of one column has no heading."""
     if crowded := [line for line, row in enumerate(rows, 1) if sum(map(bool, row)) > 1]:
         return _of_table(rows, crowded[0])
     cells = ["".join(row) for row in rows]
-    return cells[_heading_lines(cells) :] if spreadsheet else cells
+    return [(cell, "") for cell in cells[_heading_lines(cells) if spreadsheet else 0 :]]
 
 
-def _of_table(rows: Sequence[Row], first_crowded: int) -> list[str]:
+def _of_table(rows: Sequence[Row], first_crowded: int) -> Cells:
     for line, row in enumerate(rows[: max(first_crowded, _HEADING_WITHIN)], 1):
         below, headed = rows[line:], _columns(row, _HEADING)
         if len(headed) > 1:
             raise ValueError(f"line {line} heads several columns as words; keep only one")
-        if headed and not _is_a_kind(row[headed[0]], cells := _cells(below, headed[0])):
-            return cells
+        if len(ipa := _columns(row, _IPA)) > 1:
+            raise ValueError(f"line {line} heads several columns as pronunciations; keep only one")
+        if headed and not _is_a_kind(row[headed[0]], _cells(below, headed[0])):
+            return _with_ipa(below, headed[0], ipa)
         kinds, words = _columns(row, _CDI_KIND), _columns(row, _CDI_WORD)
         if words and (kinds or _columns(row, _CDI_ITEM)):
-            return _of_cdi_form(below, words[0], kinds)
+            return _of_cdi_form(below, words[0], kinds, ipa)
         if all(row) and len(row) > 1 and len(row) == max(map(len, rows)):
             break  # A full row that heads nothing: no heading can come after it.
     raise ValueError(
@@ -57,13 +65,21 @@ def _is_a_kind(heading: str, cells: Sequence[str]) -> bool:
     return any(cells) and 2 * cells.count(heading) >= sum(map(bool, cells))
 
 
-def _of_cdi_form(rows: Sequence[Row], column: int, kinds: Sequence[int]) -> list[str]:
+def _of_cdi_form(
+    rows: Sequence[Row], column: int, kinds: Sequence[int], ipa: Sequence[int]
+) -> Cells:
     """Its vocabulary checklist, without the items on gestures and grammar."""
     rows = [row for row in rows if all(_cells([row], kind)[0].lower() == "word" for kind in kinds)]
-    words = list(map(word_meant, _cells(rows, column)))
-    if blanks := list(filter(_CDI_BLANK.fullmatch, words)):
+    words = [(word_meant(word), sounds) for word, sounds in _with_ipa(rows, column, ipa)]
+    if blanks := [word for word, _ in words if _CDI_BLANK.fullmatch(word)]:
         print(f"Left out, since they stand for names: {', '.join(blanks)}.", file=sys.stderr)
-    return [word for word in words if word not in blanks]
+    return [(word, sounds) for word, sounds in words if word not in blanks]
+
+
+def _with_ipa(rows: Sequence[Row], column: int, ipa: Sequence[int]) -> Cells:
+    """``ipa`` has the column of pronunciations, if there is one."""
+    sounds = _cells(rows, ipa[0]) if ipa else [""] * len(rows)
+    return list(zip(_cells(rows, column), sounds, strict=True))
 
 
 def _heading_lines(cells: Sequence[str]) -> int:

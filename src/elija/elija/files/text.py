@@ -27,12 +27,12 @@ def read_text(path: Path) -> str:
     return text
 
 
-def read_yaml(path: Path) -> dict[str, Any]:
-    """A YAML file of ``key: value`` lines."""
+def read_yaml(path: Path, *, as_text: bool = False) -> dict[str, Any]:
+    """A YAML file of ``key: value`` lines. ``as_text``, words such as no and null stay words."""
     text = read_text(path).replace("\u00a0", " ")
     try:
         _check_size(text)
-        document = yaml.load(text, _Loader)
+        document = yaml.load(text, _TextLoader if as_text else _Loader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line if error.problem_mark else 0
         tabbed = "".join(text.splitlines()[line : line + 1]).lstrip(" ").startswith("\t")
@@ -72,3 +72,8 @@ class _Loader(yaml.CSafeLoader):
                 raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
             names.add(str(key.value))
         return super().construct_mapping(node, deep)
+
+
+class _TextLoader(_Loader):
+    def resolve(self, kind: type[yaml.Node], value: Any, implicit: Any) -> Any:
+        return super().resolve(kind, value, (False, False))  # type: ignore[no-untyped-call]

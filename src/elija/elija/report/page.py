@@ -16,13 +16,13 @@ import yaml
 from elija.infant import Infant
 from elija.report import charts, curves, provenance
 from elija.report.vowels import vowel_chart
+from elija.runs.folders import Recipe
 from elija.runs.summary import Summary, WordResult
+from elija_caregiver.languages import shipped_codes
 from elija_core.audio_files import read_sound
 from elija_core.pcm import to_pcm
 from elija_core.sound import NO_SOUND, Sound
 from elija_evaluation.verdicts import Evaluation, Verdict
-
-_LANGUAGES = {"en": "English", "fr": "French", "de": "German"}
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ def render(
     with_caregiver = with_voices or provenance.only_simulated(infant.recipe)
     return templates.get_template("report.html").render(
         recipe=infant.recipe,
-        language=_LANGUAGES.get(infant.recipe.language, infant.recipe.language),
+        language=_language_name(infant.recipe),
         settings=yaml.safe_dump(
             provenance.settings_shown(infant.recipe), sort_keys=False, allow_unicode=True
         ),
@@ -66,6 +66,12 @@ def render(
         verdicts={verdict.word: verdict for verdict in verdicts},
         confusions=_confusions(verdicts),
     )
+
+
+def _language_name(recipe: Recipe) -> str:
+    """A caregiver of the user's own may speak a language that has only a code."""
+    known = recipe.language_file or recipe.language in shipped_codes()
+    return recipe.spoken().name if known else recipe.language
 
 
 def _cards(infant: Infant, summary: Summary, with_caregiver: bool) -> Iterator[_Card]:

@@ -12,10 +12,12 @@ from itertools import filterfalse
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, SerializerFunctionWrapHandler, ValidationError, model_serializer
 
+from elija.files.languages import language_of
 from elija.files.word_lists import file_name
 from elija.runs.caregiver_names import SIMULATED, name_of
+from elija_caregiver.languages import Language, language_named
 from elija_core.audio_files import recordings_in
 from elija_core.files import replace_file
 
@@ -39,6 +41,22 @@ class Recipe(BaseModel):
     """The run whose discovery this one started from."""
     origin: str | None = None
     """Either "raised", or the run whose sounds this one started from."""
+    language_file: dict[str, Any] | None = None
+    """What the file held, if the language was given as one."""
+    pronunciations: dict[str, str] = {}
+    """The IPA that the word list gave, by entry."""
+
+    @model_serializer(mode="wrap")
+    def _without_unused(self, dump: SerializerFunctionWrapHandler) -> Any:
+        """So a run that uses neither keeps the name that a sweep gave its folder."""
+        optional = ("language_file", "pronunciations")
+        return {key: each for key, each in dump(self).items() if each or key not in optional}
+
+    def spoken(self) -> Language:
+        """The caregiver's language: that of the file, or the one that ships with this code."""
+        if self.language_file:
+            return language_of(self.language_file, "the run's language")
+        return language_named(self.language)
 
     def shareable(self) -> Recipe:
         """With no path of a caregiver's folder, which formats 1 and 2 kept."""

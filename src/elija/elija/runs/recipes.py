@@ -2,19 +2,26 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
-from elija.files.word_lists import distinct, read_words, tidy
+from elija.files.languages import is_language_file, read_language
+from elija.files.word_lists import Entry, distinct, pronunciations, tidy
 from elija.graph.description import NodeSpec
 from elija.runs.approval import check_approved, classes_in
 from elija.runs.folders import Folder, NodeSettings, Recipe
 from elija.runs.origins import without_finding_sounds
-from elija.settings import RAISED, config_dir, merged, read_preset, unknown, validated
+from elija.settings import RAISED, merged, read_preset, unknown, validated
+from elija_caregiver.languages import Language
 from elija_core.memory import Change, Note
 
-_SET_ELSEWHERE = {"caregiver": "words", "memory": "path"}
-_OPTION_FOR = {"words": "--words", "path": "--out"}
+_SET_ELSEWHERE = {
+    "caregiver": {"words": "--words", "pronunciations": "--words", "definition": "--language"},
+    "memory": {"path": "--out"},
+}
+"""The settings that `node_settings` adds, each with the option that it comes from."""
 _FREE_TO_CHANGE = {"threads"}
 """Settings that alter how fast a run goes, and nothing of what it learns."""
 
@@ -45,24 +52,34 @@ def plan(
     origin = origin or (earlier and earlier.origin) or presets_origin
     for node in chosen.keys() - cores.keys():
         raise ValueError(unknown("node", node, cores))
-    for node, key in _SET_ELSEWHERE.items():
-        if key in chosen.get(node, {}):
-            raise ValueError(f"{node}.{key} is not a setting to give here; use {_OPTION_FOR[key]}")
+    for node, options in _SET_ELSEWHERE.items():
+        for key in options.keys() & chosen.get(node, {}).keys():
+            raise ValueError(f"{node}.{key} is not a setting to give here; use {options[key]}")
+    file = None
+    if is_language_file(name := chosen.get("caregiver", {}).get("language")):
+        file = read_language(Path(name)).model_dump(mode="json", exclude_defaults=True)
+        chosen = merged(chosen, {"caregiver": {"language": file["code"]}})
     settings = _resolved(cores, chosen)
     if origin:
         settings["executive"]["course"] = without_finding_sounds(settings["executive"]["course"])
     language = settings["caregiver"].get("language", "en")
-    old = earlier.words if earlier else []
-    new = tidy(words) if words is not None else old or first_words(language)[:count]
-    return Recipe(
+    if earlier and earlier.language == language:
+        file = file or earlier.language_file
+    recipe = Recipe(
         preset=preset,
         language=language,
-        words=tidy([*old, *new]),
+        language_file=file,
+        words=[],
         cores=cores,
         settings=settings,
         repertoire=earlier.repertoire if earlier else None,
         origin=origin,
     )
+    old = [Entry(w, earlier.pronunciations.get(w, "")) for w in earlier.words] if earlier else []
+    new = tidy(words) if words is not None else old or first_words(recipe.spoken())[:count]
+    entries = tidy([*old, *new])
+    recipe.words, recipe.pronunciations = list(map(str, entries)), pronunciations(entries)
+    return recipe
 
 
 def choices(language: str | None, voice: str | None, seed: int | None) -> NodeSettings:
@@ -77,12 +94,11 @@ def choices(language: str | None, voice: str | None, seed: int | None) -> NodeSe
     }
 
 
-def first_words(language: str) -> list[str]:
+def first_words(language: Language) -> list[str]:
     """The default list of a language."""
-    lists = {path.stem: path for path in sorted((config_dir() / "words").glob("*.txt"))}
-    if language not in lists:
-        raise ValueError(unknown("language", language, lists))
-    return read_words(lists[language])
+    if not language.first_words:
+        raise ValueError(f"the file of {language.name} has no first_words; give --words")
+    return tidy(language.first_words)
 
 
 def check_same_run(folder: Folder, earlier: Recipe, recipe: Recipe) -> None:
@@ -96,6 +112,17 @@ def check_same_run(folder: Folder, earlier: Recipe, recipe: Recipe) -> None:
             f"{folder.path} holds a run with other settings ({changes}):"
             " give another --out, or give only --out to resume it"
         )
+    # The order of a language's phones counts, and that of the file's keys was fixed in reading it.
+    if json.dumps(recipe.language_file) != json.dumps(earlier.language_file):
+        raise ValueError(
+            f"{folder.path} began with another definition of {earlier.language!r}:"
+            " give another --out, or leave out --language to resume it"
+        )
+    for word in earlier.words:
+        if recipe.pronunciations.get(word) != earlier.pronunciations.get(word):
+            raise ValueError(
+                f"{folder.path} has {word!r} with no pronunciation given; give another --out"
+            )
 
 
 def check_own_memory(folder: Folder, recipe: Recipe, record: Change) -> None:
@@ -113,20 +140,24 @@ def check_own_memory(folder: Folder, recipe: Recipe, record: Change) -> None:
 
 def node_settings(recipe: Recipe, folder: Folder, *, read_only: bool = False) -> NodeSettings:
     """What each core is built with."""
+    words = distinct(recipe.words)
+    ipa = {word: recipe.pronunciations[word] for word in words if word in recipe.pronunciations}
+    if_used = {"pronunciations": ipa, "definition": recipe.language_file}
     own = {
-        "caregiver": {"words": distinct(recipe.words)},
+        "caregiver": {"words": words, **{key: each for key, each in if_used.items() if each}},
         "memory": {"path": str(folder.memory.resolve()), "read_only": read_only},
     }
     return merged(recipe.settings, own)
 
 
 def recipe_note(recipe: Recipe) -> Note:
-    """The recipe as the memory keeps it: with no spelling, and nothing of this machine."""
+    """The recipe as the memory keeps it: with no spelling or phone, and nothing of this machine."""
     settings = {
         node: {key: value for key, value in own.items() if key not in _FREE_TO_CHANGE}
         for node, own in recipe.settings.items()
     }
     bare = {"preset": "", "words": [], "settings": settings, "repertoire": None, "origin": None}
+    bare |= {"language_file": None, "pronunciations": {}}
     return Note("recipe", recipe.shareable().model_copy(update=bare).model_dump_json())
 
 
@@ -141,7 +172,7 @@ def _changes(before: Recipe, after: Recipe) -> str:
 def _resolved(cores: Mapping[str, str], chosen: NodeSettings) -> NodeSettings:
     return {
         node: validated(node, core, chosen.get(node, {})).model_dump(
-            mode="json", exclude={_SET_ELSEWHERE.get(node)}
+            mode="json", exclude=set(_SET_ELSEWHERE.get(node, ()))
         )
         for node, core in cores.items()
     }

@@ -12,6 +12,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from elija.files.languages import beside
 from elija.files.text import read_yaml
 from elija.files.word_lists import read_words
 from elija.graph.description import read_graph
@@ -166,6 +167,7 @@ def _runs(
             preset = str(folder / preset)
         nodes = graph(folder / graph_file if graph_file else None)
         settings = _settings(options, list(nodes))
+        settings = beside(folder, settings)
         entries = word_list(folder / words) if words else None
         first = plan(nodes, preset, settings, entries, None, origin)
         if first.origin:

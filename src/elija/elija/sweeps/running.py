@@ -128,7 +128,8 @@ def _check_before_starting(recipes: Mapping[Folder, Recipe], judge: bool) -> Non
 
     def kind(recipe: Recipe) -> str:
         own = {k: v for k, v in recipe.settings["caregiver"].items() if k not in (*_MANNER, "seed")}
-        return json.dumps([recipe.cores, recipe.words, recipe.settings["perception"], own])
+        lesson = [recipe.words, recipe.pronunciations, recipe.language_file]
+        return json.dumps([recipe.cores, lesson, recipe.settings["perception"], own])
 
     for recipe in {kind(recipe): recipe for recipe in recipes.values()}.values():
         check_cores(recipe)

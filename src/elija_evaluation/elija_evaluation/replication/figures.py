@@ -31,7 +31,7 @@ def figures(record: Change, synth: Synthesiser) -> Iterator[dict[str, object]]:
 
     def heard(chosen: Iterable[Action]) -> list[tuple[str, ...]]:
         utterances = synth.render([action.pattern for action in chosen])
-        return [_phones(transcribe(utterance.sound, "en")) for utterance in utterances]
+        return [_phones(transcribe(utterance.sound)) for utterance in utterances]
 
     def onsets(shape: str) -> list[str]:
         """For each first posture, the commonest way in which its syllables begin."""

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from enum import Enum
 from itertools import groupby
 
-from elija_caregiver.languages import language_named, table
+from elija_caregiver.languages import Language, table
 from elija_caregiver.mouth import Mouth
 from elija_caregiver.phones import VOWELS, mismatch
 from elija_caregiver.recogniser import transcribe
@@ -61,9 +61,17 @@ def unit_labels(
 
 
 def losses(
-    record: Change, synth: Synthesiser, missed: Sequence[str], language: str, ear: str
+    record: Change,
+    synth: Synthesiser,
+    missed: Sequence[str],
+    language: Language,
+    ear: str,
+    ipa: Mapping[str, str] | None = None,
 ) -> Iterator[dict[str, object]]:
-    """A row for each link, with the entries among ``missed`` that were lost there."""
+    """A row for each link, with the entries among ``missed`` that were lost there.
+
+    ``ipa`` has the pronunciations that the word list gave.
+    """
 
     def hear(sound: Sound) -> Phones:
         return transcribe(sound, language, ear).pronunciation.phones
@@ -72,8 +80,7 @@ def losses(
     actions = {action.id: action for action in record.actions}
     final = {word.object_id: word.action for word in record.words}
     said = [actions[final[object_id_of(entry)]] for entry in missed]
-    hers = language_named(language)
-    wanted = [word.phones for word in Mouth(hers, hers.voice).pronounce(missed)]
+    wanted = [word.phones for word in Mouth(language, language.voice).pronounce(missed, ipa)]
     links = [
         weakest_link(phones, [usual[u] for u in action.parts if u in usual], heard, usual.values())
         for phones, action, heard in zip(wanted, said, _heard(said, synth, hear), strict=True)
