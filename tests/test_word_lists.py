@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from elija.files.word_lists import distinct, file_name, read_words
 from elija.runs.recipes import first_words
+from elija_caregiver.languages import language_named, shipped_codes
 
 WORDS = ["bébé", "Fuß", "all gone", "aie!", "l'eau", "œuf", "fin-ger"]
 
@@ -95,9 +96,9 @@ def test_the_original_lists(shared):
     assert len(distinct(german)) == len(german) - 1
 
 
-@pytest.mark.parametrize("language", ["en", "fr", "de"])
-def test_the_default_lists(language):
-    assert len(distinct(first_words(language))) == 50
+@pytest.mark.parametrize("code", shipped_codes())
+def test_the_default_lists(code):
+    assert len(distinct(first_words(language_named(code)))) == 50
 
 
 @given(st.text("./\\%2Fa<é ", min_size=1))

@@ -19,6 +19,11 @@ _PASSED_OVER = frozenset(f" .-‿ˌˑʰ{LONG}")
 """Boundaries, secondary stress, and length or aspiration where the language has no such phone."""
 
 
+def standard(ipa: str) -> str:
+    """In NFC, with no tie bars, and with the IPA's own symbols for a keyboard's g : and '."""
+    return unicodedata.normalize("NFC", _JOINERS.sub("", ipa.strip().translate(_KEYBOARD)))
+
+
 class Alphabet:
     """Text is cut into the longest symbols that fit, from the left. A dot or space parts two."""
 
@@ -37,8 +42,7 @@ class Alphabet:
 
         Raises ``ValueError`` for a symbol that is neither a phone nor an allophone.
         """
-        text = unicodedata.normalize("NFD", transcription.strip(" /[]")).translate(_KEYBOARD)
-        text = _JOINERS.sub("", text)
+        text = unicodedata.normalize("NFD", standard(transcription.strip(" /[]")))
         marked: list[str] = []
         for match in self._own_or_any.finditer(text):
             if match[0] in self._own:

@@ -12,7 +12,7 @@ from typing import Annotated, Any, Literal, Self
 import yaml
 from pydantic import BeforeValidator, Field, PlainSerializer, model_validator
 
-from elija_caregiver.ipa import Alphabet
+from elija_caregiver.ipa import Alphabet, standard
 from elija_caregiver.phones import LONG, PHONES, VOWELS, Pronunciation
 from elija_core.settings import Settings
 
@@ -27,8 +27,7 @@ def _composed(text: Any) -> Any:
 
 
 def _as_ipa(text: Any) -> Any:
-    """A keyboard's g and colon stand for the IPA's."""
-    return _composed(text).replace("g", "ɡ").replace(":", LONG) if isinstance(text, str) else text
+    return standard(text) if isinstance(text, str) else text
 
 
 def _split(text: Any) -> Any:

@@ -92,13 +92,10 @@ class Mouth:
         """espeak-ng reads all but the lexicon's words and noises, each run of words as a whole."""
         language = self._language
         texts = [spoken_form(entry, language).split() for entry in entries]
-        known = {
-            word: language.pronunciation(language.lexicon[word])
-            if word in language.lexicon
-            else self._noise(word)
-            for word in {word for text in texts for word in text}
-            if word in language.lexicon or _NOISE.fullmatch(word)
-        }
+        used = {word for text in texts for word in text}
+        known = {word: self._noise(word) for word in used if _NOISE.fullmatch(word)}
+        for word in used & language.lexicon.keys():
+            known[word] = language.pronunciation(language.lexicon[word])
         parts = [
             [
                 run

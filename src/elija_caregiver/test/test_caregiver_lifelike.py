@@ -9,7 +9,7 @@ from scipy.signal import lfilter
 from elija_caregiver import lifelike
 from elija_caregiver.air import Air, across_room
 from elija_caregiver.core import CaregiverSettings, SimulatedCaregiver
-from elija_caregiver.languages import ENGLISH, LANGUAGES
+from elija_caregiver.languages import ENGLISH, language_named, shipped_codes
 from elija_caregiver.mouth import Mouth
 from elija_caregiver.prosody import respoken
 from elija_caregiver.recogniser import Transcription
@@ -57,9 +57,9 @@ def test_a_response_rate_that_is_given_stands():
     assert [CaregiverSettings(**each).response_rate for each in rates] == [0.92, 0.78, 0.5, 0.92]
 
 
-@pytest.mark.parametrize("code", LANGUAGES)
+@pytest.mark.parametrize("code", shipped_codes())
 def test_a_remark_has_one_to_five_words(code):
-    assert {len(remark.split()) for remark in lifelike.REMARKS[code]} == {1, 2, 3, 4, 5}
+    assert {len(remark.split()) for remark in language_named(code).remarks} == {1, 2, 3, 4, 5}
 
 
 def test_the_room_has_the_stated_reverberation():

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from elija_caregiver.espeak import Espeak, Manner
-from elija_caregiver.languages import ENGLISH, LANGUAGES
+from elija_caregiver.languages import ENGLISH, TRAINED, language_named, shipped_codes
 from elija_caregiver.mouth import Mouth, espeak_names, syllables
 from elija_caregiver.phones import VOWELS, Pronunciation
 
@@ -18,7 +18,7 @@ MANNER = Manner(145, 50, 50)
 
 @cache
 def mouth_of(code):
-    return Mouth(LANGUAGES[code], "f5")
+    return Mouth(language_named(code), "f5")
 
 
 @pytest.mark.parametrize(
@@ -64,18 +64,18 @@ def test_the_caregiver_reads_and_says_the_other_lists(shared, code, name):
         assert 0.1 < mouth_of(code).say(word, MANNER, RANDOM).seconds < 1.5
 
 
-@given(st.sampled_from(sorted(LANGUAGES)), st.text(max_size=12))
+@given(st.sampled_from(shipped_codes()), st.text(max_size=12))
 def test_any_text_is_said_or_refused(code, entry):
     try:
         (word,) = mouth_of(code).pronounce([entry])
     except ValueError as error:
         assert any(why in str(error) for why in ("no speech sounds", "too long", repr(entry)))
     else:
-        assert set(word.phones) <= set(LANGUAGES[code].phones)
+        assert set(word.phones) <= set(language_named(code).phones)
         assert mouth_of(code).say(word, MANNER, RANDOM).seconds > 0.03
 
 
-@pytest.mark.parametrize("language", LANGUAGES.values(), ids=LANGUAGES)
+@pytest.mark.parametrize("language", TRAINED.values(), ids=TRAINED)
 def test_espeak_says_each_phone_that_is_meant(language):
     espeak = Espeak(language.voice)
     words = [("b", vowel, "p") for vowel in language.phones if vowel in VOWELS]
@@ -88,9 +88,9 @@ def test_espeak_says_each_phone_that_is_meant(language):
         assert said == [name.lstrip("'") for name in names]
 
 
-@pytest.mark.parametrize("code", LANGUAGES)
+@pytest.mark.parametrize("code", shipped_codes())
 def test_any_phone_by_itself_is_more_than_a_click(code):
-    for phone in LANGUAGES[code].phones:
+    for phone in language_named(code).phones:
         samples = mouth_of(code).say(Pronunciation((phone,)), MANNER, RANDOM).samples
         assert (np.abs(samples) > 0.1 * np.abs(samples).max()).sum() > 0.04 * 22_050, phone
 
@@ -102,7 +102,7 @@ def test_a_word_ends_with_its_last_phone_and_not_with_the_voices_echo():
 
 @pytest.mark.parametrize(("code", "listed"), [("en", "en-gb"), ("fr", "fr-fr")])
 def test_a_voice_goes_by_the_name_that_espeak_lists(code, listed):
-    mouths = (Mouth(LANGUAGES[code], f"{name}+f3") for name in (code, listed))
+    mouths = (Mouth(language_named(code), f"{name}+f3") for name in (code, listed))
     np.testing.assert_array_equal(
         *(m.say(Pronunciation(("m", "u")), MANNER, RANDOM).samples for m in mouths)
     )

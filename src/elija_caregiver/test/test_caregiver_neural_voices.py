@@ -5,7 +5,7 @@ import pytest
 
 from elija_caregiver.accents import transcribed
 from elija_caregiver.espeak import Manner
-from elija_caregiver.languages import ENGLISH, FRENCH
+from elija_caregiver.languages import ENGLISH, language_named
 from elija_caregiver.mouth import Mouth
 from elija_caregiver.phones import Pronunciation, mismatch
 from elija_caregiver.recogniser import transcribe
@@ -46,7 +46,7 @@ def test_a_kokoro_voice_from_a_file_has_a_symbol_for_every_phone(from_hub, tmp_p
     from_hub(KOKORO, "tokenizer.json", "onnx/model.onnx")
     np.zeros((510, 256), "<f4").tofile(tmp_path / name)
     mouth = Mouth(ENGLISH, f"kokoro:{tmp_path / name}")
-    everything = Pronunciation(ENGLISH.phones, frozenset(range(0, 15, 1 + name.startswith("m"))))
+    everything = Pronunciation(ENGLISH.inventory, frozenset(range(0, 15, 1 + name.startswith("m"))))
     assert said(mouth, everything).seconds > 1
 
 
@@ -65,6 +65,11 @@ def test_a_british_voice_has_its_own_vowels_and_no_final_r(entry, american, brit
     assert ["".join(transcribed(word, each)) for each in (False, True)] == [american, british]
 
 
+def test_british_phones_reach_a_neural_voice_unchanged():
+    words = Mouth(language_named("en-gb"), "f5").pronounce(["calm", "sock", "over", "ear"])
+    assert ["".join(transcribed(word, True)) for word in words] == ["kˈɑːm", "sˈɒk", "ˈəʊvə", "ˈɪə"]
+
+
 def test_a_bad_voice_is_refused_by_name(tmp_path):
     (tmp_path / "x.onnx").write_text("not a model")
     (tmp_path / "x.bin").write_text("not a voice")
@@ -81,4 +86,4 @@ def test_a_bad_voice_is_refused_by_name(tmp_path):
     with pytest.raises(ValueError, match="not a readable Piper voice"):
         Mouth(ENGLISH, f"piper:{tmp_path}/x.onnx")
     with pytest.raises(ValueError, match="Kokoro voices speak English"):
-        Mouth(FRENCH, "kokoro:ff_siwis")
+        Mouth(language_named("fr"), "kokoro:ff_siwis")

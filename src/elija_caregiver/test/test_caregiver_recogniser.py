@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from elija_caregiver.decoder import syllable_loop
 from elija_caregiver.espeak import Manner
-from elija_caregiver.languages import ENGLISH, LANGUAGES
+from elija_caregiver.languages import ENGLISH, language_named, shipped_codes
 from elija_caregiver.mouth import Mouth
-from elija_caregiver.network import SILENCE, label
+from elija_caregiver.output_layers import SILENCE, label
 from elija_caregiver.phones import VOWELS, Pronunciation, mismatch, phone_distance
 from elija_caregiver.recogniser import transcribe
 from elija_caregiver.wav2vec2 import MODEL
@@ -21,7 +21,7 @@ RANDOM = np.random.default_rng(0)
 def error_on_a_childs_syllables(language, ear, count):
     """The voice is one that no ear was trained on. Guessing would score about 0.7."""
     mouth, rng = Mouth(language, "m2"), np.random.default_rng(0)
-    vowels = [phone for phone in language.phones if phone in VOWELS - language.unstressable]
+    vowels = [phone for phone in language.phones if phone in VOWELS - {*language.never_stressed}]
     onsets, codas = ([c[0] for c in cs if len(c) == 1] for cs in (language.onsets, language.codas))
     errors = []
     for _ in range(count):
@@ -30,11 +30,11 @@ def error_on_a_childs_syllables(language, ear, count):
             mouth.say(Pronunciation(phones, frozenset([1])), Manner(110, 99, 50), RANDOM).samples,
             30_000,
         )
-        errors.append(mismatch(transcribe(sound, language.code, ear).pronunciation.phones, phones))
+        errors.append(mismatch(transcribe(sound, language, ear).pronunciation.phones, phones))
     return np.mean(errors)
 
 
-@pytest.mark.parametrize("language", LANGUAGES.values(), ids=LANGUAGES)
+@pytest.mark.parametrize("language", map(language_named, shipped_codes()), ids=shipped_codes())
 def test_the_caregiver_hears_the_syllables_of_the_language(language):
     assert error_on_a_childs_syllables(language, "small", 40) < 0.35
 
@@ -54,7 +54,7 @@ def test_silence_has_no_phones(sound):
 
 
 def decoded(phones):
-    labels = [label(ENGLISH.phones.index(p), half) for p in phones for half in (0, 0, 1, 1)]
+    labels = [label(ENGLISH.inventory.index(p), half) for p in phones for half in (0, 0, 1, 1)]
     scores = np.full((len(labels) + 2, 1 + 2 * len(ENGLISH.phones)), -20, np.float32)
     scores[np.arange(len(scores)), [SILENCE, *labels, SILENCE]] = 0
     return tuple(each.phone for each in syllable_loop(ENGLISH).decode(scores))
@@ -77,7 +77,7 @@ def test_mismatch_counts_near_phones_as_less_wrong():
     assert mismatch("bit", "bit") == 0
     assert mismatch("", "bit") == 1
     assert 0 < mismatch("pit", "bit") < mismatch("sit", "bit") <= mismatch("it", "bit")
-    for language in LANGUAGES.values():
+    for language in map(language_named, shipped_codes()):
         for first in language.phones:
             assert all(
                 phone_distance(first, p) == phone_distance(p, first) for p in language.phones

@@ -23,7 +23,7 @@ stress: usually first
 never_stressed: [ɐ, ə]
 letters: ßœ
 hyphens_between_words: '^[aou]h-[aou]h$|^[b-df-hj-np-tv-z]-\w{3}'
-respellings: {'\bt shirt\b': tshirt}
+respellings: {'\bt ?shirt\b': tshirt}
 # Everyday words and loan words that espeak-ng misreads.
 lexicon: {
   blume: blˈumə, bürste: bˈʏʁstə, delfin: dɛlfˈin, durst: dˈʊʁst, elija: elˈijɑ,

@@ -14,6 +14,8 @@ allophones: {
   r: ɹ, ɫ: l, n̩: ə n, l̩: ə l,
 }
 substitutes: {x: k}
+# Nearer to the vowels of French and German than to American ones.
+heard_as: {ɔː: o, ɜː: œ ə}
 onsets: [
   p, b, t, d, k, ɡ, f, v, θ, ð, s, z, ʃ, ʒ, h, tʃ, dʒ, m, n, l, ɹ, w, j, p l, b l, k l, ɡ l, f l,
   s l, p ɹ, b ɹ, t ɹ, d ɹ, k ɹ, ɡ ɹ, f ɹ, θ ɹ, ʃ ɹ, t w, k w, ɡ w, s w, s p, s t, s k, s m, s n,

@@ -37,11 +37,11 @@ respellings:
   '\bmemère': 'mémère'
   'ieds\b': 'ié'  # espeak-ng takes these two for English, or spells them out
   '(?<=[bm])aa+\b': 'ah'
-  '\bt shirt': 'teeshirt'
+  '\bt(ee)? ?shirts?\b': 'teeshirt'
 # Everyday words and loan words that espeak-ng misreads.
 lexicon: {
   aie: ˈaj, beugh: bˈœ, garcon: ɡaʁsˈɔ̃, oh: ˈo, porc: pˈɔʁ, vis: vˈis, pull: pyl, pulls: pyl,
-  pullover: pylɔvɛʁ, jean: dʒin, jeans: dʒin, sweat: swit, shirt: ʃœʁt, teeshirt: tiʃœʁt,
+  pullover: pylɔvɛʁ, jean: dʒin, jeans: dʒin, sweat: swit, teeshirt: tiʃœʁt,
   sweatshirt: switʃœʁt, puzzle: pœzl, cake: kɛk, scooter: skutœʁ, football: futbol,
   chewinggum: ʃwiŋɡɔm, ketchup: kɛtʃœp,
 }
