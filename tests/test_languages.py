@@ -159,6 +159,7 @@ def test_the_column_is_found_in_any_table(tmp_path, text):
         ("word,ipa\nthé,θe", "in the pronunciation of 'thé', 'θ' is not a phone of French"),
         ("word,ipa\nest,ɛ\nEst,ɛst", "'Est' has two pronunciations"),
         ("word,ipa\nchat,\n,pyl", "the pronunciation 'pyl' has no word"),
+        ("ipa\npyl", "it has only pronunciations"),
         ("word,ipa,pronunciation\nchat,ʃa,ʃa", "several columns as pronunciations"),
     ],
 )

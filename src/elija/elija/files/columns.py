@@ -38,6 +38,8 @@ def entries_in(rows: Sequence[Row], spreadsheet: bool) -> Cells:
     if crowded := [line for line, row in enumerate(rows, 1) if sum(map(bool, row)) > 1]:
         return _of_table(rows, crowded[0])
     cells = ["".join(row) for row in rows]
+    if spreadsheet and _IPA.fullmatch(next(filter(None, cells), "")):
+        raise ValueError("it has only pronunciations; put a column headed 'word' beside them")
     return [(cell, "") for cell in cells[_heading_lines(cells) if spreadsheet else 0 :]]
 
 
