@@ -14,7 +14,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
-from elija_caregiver.phones import Word as Pronunciation
+from elija_caregiver.phones import Pronunciation
 from elija_core.acoustics import NUCLEUS
 from elija_core.audio_files import resample
 from elija_core.memory import Action, Change

@@ -14,7 +14,7 @@ from elija_caregiver.espeak import Manner
 from elija_caregiver.kokoro import Kokoro, styles_of
 from elija_caregiver.languages import ENGLISH
 from elija_caregiver.mouth import Mouth, trimmed
-from elija_caregiver.phones import Word as Pronunciation
+from elija_caregiver.phones import Pronunciation
 from elija_caregiver.piper import Piper
 from elija_core.sound import Sound
 from tools.ear_training.voices import MAN, Order, Voice, rule_voices, timed_voices

@@ -9,7 +9,7 @@ from __future__ import annotations
 from elija_caregiver.air import Acoustics
 from elija_caregiver.languages import Language
 from elija_caregiver.mouth import syllables
-from elija_caregiver.phones import Word
+from elija_caregiver.phones import Pronunciation
 
 RESPONSE_RATE = 0.78
 REMARK_RATE = 0.1
@@ -26,24 +26,12 @@ ROOM = Acoustics(
     tail_s=0.4,
     noise_db=-48.0,
 )
-REMARKS = {
-    "en": (
-        "really", "goodness", "well done", "say that again", "what was that", "tell me some more",
-        "that was a funny noise", "you are chatty today", "I see", "is that what you think",
-    ),
-    "fr": (
-        "vraiment", "bravo", "très bien", "répète un peu", "tu dis quoi", "raconte encore un peu",
-        "mais quel drôle de bruit", "tu es bien bavard", "je vois", "tu en as des choses",
-    ),
-    "de": (
-        "wirklich", "prima", "gut gemacht", "sag das nochmal", "was war das", "erzähl noch mehr",
-        "das war ein lustiger Ton", "du redest heute viel", "ach so", "was du nicht alles sagst",
-    ),
-}  # fmt: skip
 
 
-def last_two_syllables(word: Word, language: Language) -> Word:
-    """What she keeps of a long babble. If they had no stress, the first of them takes it."""
+def last_two_syllables(word: Pronunciation, language: Language) -> Pronunciation:
+    """What is said back of a long babble. If they had no stress, the first of them takes it."""
     kept = sum(len(syllable.phones) for syllable in syllables(word, language)[-2:])
     start = len(word.phones) - kept
-    return Word.stressing(word.phones[start:], {at - start for at in word.stressed if at >= start})
+    return Pronunciation.stressing(
+        word.phones[start:], {at - start for at in word.stressed if at >= start}
+    )
