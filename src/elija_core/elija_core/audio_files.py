@@ -1,22 +1,24 @@
-"""Reading, writing and resampling sound. Formats are libsndfile's: WAV, FLAC, Ogg, MP3 and more."""
+"""Reading, writing and resampling sound. It reads the usual formats, and writes WAV."""
 
 from __future__ import annotations
 
 import io
-import os
-import re
 import wave
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
-import soundfile
 import soxr
 
+from elija_core.downmix import downmix, polarities
 from elija_core.files import replace_file
 from elija_core.pcm import to_pcm
 from elija_core.sound import Floats, Sound
+
+if TYPE_CHECKING:
+    from elija_core.decoding import Decoder
 
 MIN_RATE_HZ = 4_000
 MAX_RATE_HZ = 384_000
@@ -24,28 +26,25 @@ MAX_SECONDS = 60.0
 """The longest file that is read whole. `read_blocks` has no limit."""
 AUDIO_SUFFIXES = {".wav", ".wave", ".flac", ".ogg", ".oga", ".opus", ".mp3", ".aif", ".aiff", ".au"}
 AUDIO_SUFFIXES |= {".caf", ".m4a", ".mp4", ".aac", ".wma", ".webm", ".weba", ".mka", ".amr", ".3gp"}
+AUDIO_SUFFIXES |= {".mov", ".m4v", ".mkv", ".avi"}
 
-_BLOCK_VALUES = 1 << 16
-_DATA_CHUNK_OVERRUN = re.compile(r"(?:data|SSND) : (\d+) \(should be (\d+)\)")
-_UNKNOWN_SIZE = 0x7F00_0000  # A recorder that writes to a pipe declares about 2 or 4 GiB.
-_UNKNOWN_FRAMES = 2**63 - 1
-_DITHER = {"PCM_16": 2**-14, "PCM_U8": 2**-6}  # Editors save silence as one step either way.
 _MAX_AMPLITUDE = 2.0**32  # Float files are sometimes scaled like integers, but never beyond this.
 
 
 def read_sound(
     path: str | Path, *, max_seconds: float = MAX_SECONDS, allow_silent: bool = False
 ) -> Sound:
-    """A whole recording at its own rate, with its channels averaged.
+    """A whole recording as one channel, at its own rate.
 
-    Raises OSError if the file can't be opened, and ValueError if it is empty, silent, truncated,
-    not audio or longer than ``max_seconds``.
+    ``path`` is a sound or video file: WAV, FLAC, Ogg, MP3, MP4, WebM and others. Its channels are
+    averaged, after any that is wired backwards is inverted and any that is unused is left out.
+
+    Raises OSError if the file can't be opened, and ValueError if it is empty, truncated, not audio,
+    longer than ``max_seconds`` or, unless ``allow_silent``, silent.
     """
     with _opened(path) as file:
-        seconds = file.frames / file.samplerate
-        if seconds > max_seconds:
-            raise ValueError(f"{path} lasts {seconds:.1f} s; the limit is {max_seconds:g} s")
-        return Sound(np.concatenate([*_mono_blocks(file, path, allow_silent)]), file.samplerate)
+        blocks = list(_mono_blocks(file, path, max_seconds, allow_silent))
+        return Sound(np.concatenate(blocks), file.rate_hz)
 
 
 def read_blocks(path: str | Path, rate_hz: int) -> Iterator[Sound]:
@@ -54,8 +53,8 @@ def read_blocks(path: str | Path, rate_hz: int) -> Iterator[Sound]:
     Raises like `read_sound`, though some faults show only after the last block.
     """
     with _opened(path) as file:
-        resampler = soxr.ResampleStream(file.samplerate, rate_hz, 1)
-        for block in _mono_blocks(file, path, allow_silent=False):
+        resampler = soxr.ResampleStream(file.rate_hz, rate_hz, 1)
+        for block in _mono_blocks(file, path, np.inf, allow_silent=False):
             yield Sound(resampler.resample_chunk(block), rate_hz)
         yield Sound(resampler.resample_chunk(np.zeros(0, np.float32), last=True), rate_hz)
 
@@ -63,7 +62,7 @@ def read_blocks(path: str | Path, rate_hz: int) -> Iterator[Sound]:
 def wav_bytes(sound: Sound) -> bytes:
     """The sound as a 16-bit WAV file. Samples beyond full scale are clipped."""
     buffer = io.BytesIO()
-    with wave.open(buffer, "wb") as file:  # Into a buffer, soundfile would swallow a Ctrl-C.
+    with wave.open(buffer, "wb") as file:
         file.setparams((1, 2, sound.rate_hz, len(sound.samples), "NONE", ""))
         file.writeframes(to_pcm(sound).tobytes())
     return buffer.getvalue()
@@ -86,66 +85,51 @@ def recordings_in(folder: Path) -> list[Path]:
 
 
 def resample(sound: Sound, rate_hz: int) -> Sound:
-    """The same sound at another rate."""
+    """The same sound at ``rate_hz``, by libsoxr's band-limited interpolation."""
     if sound.rate_hz == rate_hz:
         return sound
     return Sound(soxr.resample(sound.samples, sound.rate_hz, rate_hz), rate_hz)
 
 
 @contextmanager
-def _opened(path: str | Path) -> Iterator[soundfile.SoundFile]:
-    # Python names the cause of a failure to open, where libsndfile says "System error".
-    with Path(path).open("rb", buffering=0) as raw, _decoder(raw, path) as file:
-        if not MIN_RATE_HZ <= file.samplerate <= MAX_RATE_HZ:
+def _opened(path: str | Path) -> Iterator[Decoder]:
+    from elija_core.decoding import decoder  # FFmpeg takes 0.1 s to load.
+
+    with decoder(path) as file:
+        if not MIN_RATE_HZ <= file.rate_hz <= MAX_RATE_HZ:
             raise ValueError(
-                f"{path} is sampled at {file.samplerate} Hz; "
+                f"{path} is sampled at {file.rate_hz} Hz; "
                 f"expected {MIN_RATE_HZ} to {MAX_RATE_HZ} Hz"
             )
-        if file.frames == _UNKNOWN_FRAMES:
-            raise ValueError(f"{path} does not state its length; save it again, not through a pipe")
-        if _ends_early(file.extra_info):
-            raise _truncated(path)
         yield file
 
 
-def _decoder(raw: io.FileIO, path: str | Path) -> soundfile.SoundFile:
-    if not raw.seekable():
-        raise ValueError(f"{path} is a pipe; save the recording to a file first")
-    if not Path(path).stat().st_size:
-        raise ValueError(f"{path} is empty")
-    try:
-        return soundfile.SoundFile(os.dup(raw.fileno()))  # It closes what it is given.
-    except soundfile.LibsndfileError as error:
-        raise ValueError(f"{path} is not a readable WAV, FLAC, Ogg or MP3 audio file") from error
-
-
-def _ends_early(log: str) -> bool:
-    """libsndfile reads what there is of a truncated WAV or Ogg file, and only logs the fault."""
-    if overrun := _DATA_CHUNK_OVERRUN.search(log):
-        return int(overrun[2]) < int(overrun[1]) < _UNKNOWN_SIZE
-    return "Last page lacks an end-of-stream bit" in log or "Junk after the last page" in log
-
-
-def _truncated(path: str | Path) -> ValueError:
-    return ValueError(f"{path} is truncated or damaged: its audio stops before the declared end")
+def _checked_blocks(file: Decoder, path: str | Path, max_seconds: float) -> Iterator[Floats]:
+    if (seconds := file.stated_seconds) > max_seconds:
+        raise ValueError(f"{path} lasts {seconds:.1f} s; the limit is {max_seconds:g} s")
+    frames = 0
+    for block in file.blocks():
+        frames += len(block)
+        if frames / file.rate_hz > max_seconds:
+            raise ValueError(f"{path} lasts too long; the limit is {max_seconds:g} s")
+        if not np.abs(block).max() <= _MAX_AMPLITUDE:
+            raise ValueError(f"{path} is damaged: it holds NaN, infinite or huge samples")
+        yield block
+    if not frames:
+        raise ValueError(f"{path} is empty: it holds no samples")
 
 
 def _mono_blocks(
-    file: soundfile.SoundFile, path: str | Path, allow_silent: bool
+    file: Decoder, path: str | Path, max_seconds: float, allow_silent: bool
 ) -> Iterator[Floats]:
-    frames, low, high = 0, np.inf, -np.inf
-    try:
-        while len(block := file.read(_BLOCK_VALUES // file.channels, "float32", always_2d=True)):
-            if not np.abs(block).max() <= _MAX_AMPLITUDE:
-                raise ValueError(f"{path} is damaged: it holds NaN, infinite or huge samples")
-            mono = block.mean(axis=1)
-            frames, low, high = frames + len(mono), min(low, mono.min()), max(high, mono.max())
-            yield mono
-    except soundfile.LibsndfileError as error:
-        raise _truncated(path) from error
-    if frames < 0.9 * file.frames:  # An MP3 file's declared length may be an estimate.
-        raise _truncated(path)
-    if frames == 0:
-        raise ValueError(f"{path} is empty: its header declares no samples")
-    if high - low <= _DITHER.get(file.subtype, 0) and not allow_silent:
-        raise ValueError(f"{path} is silent" + ", or its channels cancel" * (file.channels > 1))
+    signs = np.ones(1, np.float32)
+    if file.channels > 1:
+        with _opened(path) as first_pass:
+            signs = polarities(_checked_blocks(first_pass, path, max_seconds), file.channels)
+    low, high = np.inf, -np.inf
+    for block in _checked_blocks(file, path, max_seconds):
+        mono = downmix(block, signs)
+        low, high = min(low, mono.min()), max(high, mono.max())
+        yield mono
+    if high - low <= 2 * file.step and not allow_silent:  # Dither is one step either way.
+        raise ValueError(f"{path} is silent")

@@ -2,19 +2,15 @@
 
 import argparse
 import json
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from elija_core.audio_files import read_sound
+from elija_core.audio_files import read_sound, recordings_in
 from elija_core.hearing import Parse, Template
 from elija_memory.shipped import raised_model
 from elija_perception.core import FRONT_ENDS, Ear
 from elija_perception.settings import EarSettings
 
-# Some of these can't be read. They are here so that such an example is refused and not overlooked.
-_AUDIO = {".wav", ".wave", ".flac", ".ogg", ".oga", ".opus", ".mp3", ".aif", ".aiff", ".au", ".caf"}
-_AUDIO |= {".m4a", ".aac", ".wma", ".webm", ".amr"}
 _BEST = 5
 
 
@@ -56,22 +52,17 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _examples(folder: Path) -> list[tuple[str, Path]]:
-    examples = []
-    for entry in _visible(folder):
-        if entry.is_dir():
-            examples += [(entry.name, p) for p in _visible(entry) if p.suffix.lower() in _AUDIO]
-        elif entry.suffix.lower() in _AUDIO:
-            examples.append((entry.stem, entry))
+    examples = [(path.stem, path) for path in recordings_in(folder) if not path.is_dir()]
+    for entry in folder.iterdir():
+        if entry.is_dir() and not entry.name.startswith("."):
+            examples += [(entry.name, path) for path in recordings_in(entry)]
+    examples.sort(key=lambda example: example[1])
     if not examples:
         raise ValueError(f"{folder} has no examples; expected LABEL.wav or LABEL/*.wav")
     for label, path in examples:
         if any(separator in label for separator in "\t\r\n"):
             raise ValueError(f"the label of {str(path)!r} holds a tab or a line break")
     return examples
-
-
-def _visible(folder: Path) -> Iterator[Path]:
-    return (path for path in sorted(folder.iterdir()) if not path.name.startswith("."))
 
 
 def _reading(parse: Parse, labels: tuple[str, ...]) -> dict[str, Any]:
