@@ -84,7 +84,7 @@ class Infant:
         if sound.samples.ndim != 1 or not np.isfinite(sound.samples).all():
             raise ValueError("expected one channel of finite samples, in an array of shape (n,)")
         if not (found := utterances(sound)):
-            raise ValueError("the sound is silent, so there is nothing to repeat")
+            raise ValueError("the sound is silent or only noise, so there is nothing to repeat")
         speech = Sound(np.concatenate([each.samples for each in found]), MICROPHONE_RATE_HZ)
         return self.perform([self._executive.repeat(speech)])[0]
 

@@ -127,7 +127,7 @@ class Decoder:
             yield None
 
     def _is_open_ended_wav(self) -> bool:
-        """FFmpeg calls the last packet corrupt both where a header has no size and in a cut file."""
+        """FFmpeg calls the last packet corrupt where a header has no size, as in a cut file."""
         size = int.from_bytes(os.pread(self._file.fileno(), 4, 4), "little")
         cut = os.fstat(self._file.fileno()).st_size - 8 < size < _UNKNOWN_WAV_SIZE
         return self._kind == "wav" and not cut

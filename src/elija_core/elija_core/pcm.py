@@ -18,6 +18,7 @@ def to_pcm(sound: Sound) -> NDArray[np.int16]:
 
 
 def from_pcm(pcm: NDArray[np.int16], rate_hz: int) -> Sound:
+    """The sound of 16-bit samples (n,), with 32768 as full scale."""
     return Sound(np.multiply(pcm, 1 / _FULL_SCALE, dtype=np.float32), rate_hz)
 
 

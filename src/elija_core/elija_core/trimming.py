@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from elija_core.audio_files import resample
+from elija_core.room_noise import is_room_noise
 from elija_core.sound import MICROPHONE_RATE_HZ, Floats, Sound, centred
 
 _HOP = MICROPHONE_RATE_HZ // 100
@@ -24,11 +25,16 @@ _APART = 120
 
 
 def utterances(sound: Sound) -> list[Sound]:
-    """At 16 kHz, in order. Only a pause of over 1.2 s parts two; any other is cut to 0.2 s or less.
+    """Each utterance of a whole recording, at 16 kHz and in order; none if it is room noise alone.
 
-    So a word whose syllables are said apart, as caregivers often do, is heard as one.
+    Only a pause of over 1.2 s parts two, and any other is cut to 0.2 s or less. So a word whose
+    syllables are said apart, as caregivers often do, is heard as one. This edits a person's file
+    before Elija hears it; finding speech in what Elija hears is the job of perception's segmenter.
     """
-    samples = centred(resample(sound, MICROPHONE_RATE_HZ)).samples
+    sound = resample(sound, MICROPHONE_RATE_HZ)
+    if is_room_noise(sound.samples):
+        return []
+    samples = centred(sound).samples
     samples = np.pad(samples, (0, -len(samples) % _HOP))
     sounding = _sounding(samples)
     # If it was trimmed already, what seems to be noise at either end may be a faint consonant.
@@ -42,7 +48,10 @@ def utterances(sound: Sound) -> list[Sound]:
 
 
 def _sounding(samples: Floats) -> NDArray[np.bool_]:
-    """For each hop: whether it stands out from the noise, and is joined to a syllable."""
+    """For each hop: whether it stands out from the noise, and is joined to a syllable.
+
+    A hop stands out if its power in any band is over 5 times that band's 15th percentile.
+    """
     spectra = np.abs(np.fft.rfft(samples.reshape(-1, _HOP) * np.hanning(_HOP))) ** 2
     held = np.pad(np.add.reduceat(spectra, _BAND_EDGES, axis=1), ((1, 1), (0, 0)), "edge")
     powers = (held[:-2] + held[1:-1] + held[2:]) / 3

@@ -49,3 +49,47 @@ def test_a_recording_that_is_all_sound_is_kept_whole(seconds):
 
 def test_silence_has_no_utterance():
     assert lengths(Sound(np.zeros(RATE, np.float32), RATE)) == []
+
+
+def noise(kind, seconds, seed=0):
+    """With an RMS of 1."""
+    rng, times = np.random.default_rng(seed), np.arange(round(seconds * RATE)) / RATE
+    hz = np.fft.rfftfreq(len(times), 1 / RATE).clip(10)
+
+    def shaped(gains):
+        samples = np.fft.irfft(np.fft.rfft(rng.normal(size=len(times))) * gains, len(times))
+        return samples / samples.std()
+
+    mains_hz = rng.choice([50, 60])
+    hum = sum(np.sin(2 * np.pi * mains_hz * k * times) / k for k in range(1, 9))
+    samples = {
+        "white": shaped(1),
+        "pink": shaped(hz**-0.5),
+        "hum": hum + 0.05 * shaped(1),
+        "fan": shaped(1 / (1 + (hz / 700) ** 2)) + np.sin(2 * np.pi * 147 * times),
+        "sibilant": shaped(0.03 + (hz > 3500)),
+    }[kind]
+    return samples / samples.std()
+
+
+@pytest.mark.parametrize("kind", ["white", "pink", "hum", "fan"])
+@given(st.floats(1, 6), st.floats(-80, -15), st.booleans(), st.integers(0, 99))
+def test_room_noise_alone_has_no_utterance(kind, seconds, level_db, click, seed):
+    samples = noise(kind, seconds, seed)
+    samples[8000:8160] += 30 * click * noise("white", 0.01)
+    samples = np.r_[np.zeros(100 * seed), samples * 10 ** (level_db / 20)]
+    assert utterances(Sound(samples.astype(np.float32), RATE)) == []
+
+
+@pytest.mark.parametrize("f0_hz", [95, 120, 220])
+def test_a_sustained_vowel_that_was_trimmed_close_is_kept_whole(f0_hz):
+    times = np.arange(2 * RATE) / RATE
+    phase = 2 * np.pi * f0_hz * times + 0.6 * np.sin(2 * np.pi * 3 * times)
+    vowel = sum(np.sin(k * phase) / (1 + abs(k * f0_hz - 600) / 100) for k in range(1, 25))
+    assert lengths(Sound(np.float32(0.05 * vowel), RATE)) == pytest.approx([2], abs=0.01)
+
+
+@pytest.mark.parametrize(("kind", "seconds"), [("sibilant", 1.5), ("white", 0.3)])
+def test_a_lone_fricative_that_was_trimmed_close_is_kept_whole(kind, seconds):
+    sound = Sound(np.float32(0.05 * noise(kind, seconds)), RATE)
+    assert lengths(sound) == pytest.approx([seconds], abs=0.01)
