@@ -26,7 +26,7 @@ import numpy as np
 from elija_core.sound import MICROPHONE_RATE_HZ, Floats, Sound
 from elija_perception.dtw import Bank, Query, Warping
 from elija_perception.front_ends import FrontEnd
-from elija_perception.segmenter import spoken_span
+from elija_perception.segmenter import outer_speech_bounds
 
 _TILT, _TILT_TOP_HZ = 1.5, 3_500  # Power is weighted by this power of frequency, up to here.
 _FLOOR = 10**-4.8
@@ -109,7 +109,7 @@ class AdaptiveCepstra(FrontEnd):
 
     def _speech(self, sound: Sound, range_: float) -> tuple[Floats, Floats, int]:
         """The powers of the sound proper and of its noise, and the frame where it starts."""
-        spoken = slice(*(round(each / self.analysis.hop_s) for each in spoken_span(sound)))
+        spoken = slice(*(round(each / self.analysis.hop_s) for each in outer_speech_bounds(sound)))
         powers = self._powers(_at_full_scale(sound))[spoken] * self._tilt
         held = np.concatenate([powers[:1], powers, powers[-1:]])
         powers = (held[:-2] + 2 * powers + held[2:]) / 4

@@ -37,6 +37,7 @@ def unclipped(sound: Sound) -> Sound:
 
 
 def _predicted(samples: Doubles, lost: NDArray[np.intp]) -> Doubles:
+    """(lost,): the values there that minimise the squared error of an order-16 linear predictor."""
     from scipy.linalg import solve_toeplitz, solveh_banded  # Slow to import, and seldom needed.
 
     lags = np.correlate(np.pad(samples, (0, _ORDER)), samples)

@@ -1,41 +1,35 @@
-"""How far each frame of a stream stands out from the room's noise."""
+"""Estimating the room's noise in a stream, and how far each frame stands out from it."""
 
 from __future__ import annotations
 
 import numpy as np
 
-from elija_core.sound import MICROPHONE_RATE_HZ, Floats
-from elija_perception.filters import Analysis, Doubles, erb_hz, gammatone
+from elija_core.sound import Floats
+from elija_perception.gain import GainTracker
+from elija_perception.noise_model import (
+    BANDS,
+    FAINTEST_POWER,
+    POOL,
+    is_digital_silence,
+    log_likelihood_ratio,
+    pooled,
+)
 
-
-def _without_dc(bands: int, top_hz: float, rate_hz: int) -> tuple[Doubles, Doubles]:
-    """Gammatones with one zero moved to 0 Hz, so that an offset can't pass for noise."""
-    centres, sections = gammatone(bands, top_hz, rate_hz)
-    sections[:, 0, 0] = -1
-    return centres, sections
-
-
-BANDS = Analysis(_without_dc, bands=16, top_hz=6_500, hop_s=0.01).at(MICROPHONE_RATE_HZ)
-
-_POOL = 8  # Frames that are averaged into one measurement of the noise.
-_UPDATE = 6 * _POOL
-_HISTORY = 60 * _POOL
-_FAINTEST_POWER = 1e-11  # About the rounding noise of 16 bits, in one band.
+_UPDATE = 6 * POOL
+_HISTORY = 60 * POOL
 _STEADY = 0.5  # The range of evidence over pools of noise alone.
 _MAX_SPREAD = 8  # Their mean is within this factor of their lowest tenth.
 # Fewer quiet pools than this are the ends of a word cut close, and the room lies below them.
 _ROOM_POOLS, _UNHEARD_ROOM = 3, 0.1
 _RISEN, _FALLEN = 0.3, 1.5  # Evidence that the room has changed: about 2 dB up, or 3 dB down.
 
-# A frame of noise is the mean of about this many independent powers in each band.
-_LOOKS = (1 + 0.022 * erb_hz(BANDS.centres_hz.astype(np.float64))).astype(np.float32)
-
 
 class NoiseFloor:
-    """The noise in each band: as calibrated, unless the last five seconds show another room.
+    """The noise's power in each band: as calibrated, unless the last 4.8 s show another room.
 
-    So in a steady room a frame's evidence does not depend on what was said before it, and a
-    lesson that is resumed hears exactly what an unbroken one does.
+    This is a form of minimum statistics (Martin, 2001). In a steady room a frame's evidence does
+    not depend on what was said before it, so a lesson that is resumed hears exactly what an
+    unbroken one does. Digital silence, as from a mute, says nothing of the room and is left out.
     """
 
     def __init__(self, calibration: Floats, tracking: bool) -> None:
@@ -44,60 +38,60 @@ class NoiseFloor:
         self._history = np.empty((_HISTORY, calibration.shape[1]), np.float32)
         self._frames = 0
         self._first_update = len(calibration)
-        pools = _pooled(calibration)
+        pools = pooled(calibration)
         noise, quiet = _quiet_part(pools)
+        self._gain = GainTracker()
+        for start in range(0, len(calibration) - POOL + 1, POOL) if tracking else ():
+            self._gain.observe(calibration[start : start + POOL], noise)
+        steady = quiet >= 2 * _ROOM_POOLS or self._gain.active
+        self.has_heard_the_room = steady and not is_digital_silence(calibration).all()
+        """Whether the calibration held about half a second of noise alone."""
         if quiet < min(_ROOM_POOLS, len(pools)):
             noise = noise * _UNHEARD_ROOM
         self._noise = self._calibrated = noise
 
-    def measure(self, powers: Floats) -> tuple[Floats, Floats, Floats]:
-        """Each frame's evidence of a sound, its power above the noise, and the noise's power."""
-        noise = np.empty_like(powers)
-        done = 0
-        while done < len(powers):
-            part = powers[done : done + _UPDATE - self._frames % _UPDATE]
-            noise[done : done + len(part)] = self._noise
-            done += len(part)
-            if self._tracking:
-                self._track(part)
-        above = np.maximum(powers - noise, 0)
-        return _evidence(powers, noise), above.sum(axis=1), noise.sum(axis=1)
+    @classmethod
+    def of_silence(cls, tracking: bool) -> NoiseFloor:
+        """A floor above which any sound stands, until that has gone on for 4.8 s."""
+        return cls(np.zeros((_HISTORY, len(BANDS.centres_hz)), np.float32), tracking)
+
+    def measure(self, powers: Floats) -> Floats:
+        """From the next powers (frames, bands) to (frames, 3).
+
+        The columns are the `log_likelihood_ratio`, the power above the noise, and the noise's.
+        """
+        noise = np.tile(self._noise, (len(powers), 1))
+        if self._tracking:
+            sounding = np.flatnonzero(~is_digital_silence(powers))
+            for part in np.split(sounding, range(POOL - self._frames % POOL, len(sounding), POOL)):
+                if len(part):
+                    active = self._gain.active
+                    noise[part] = self._gain.noise(powers[part]) if active else self._noise
+                    self._track(powers[part])
+            noise[is_digital_silence(powers)] = FAINTEST_POWER
+        above = np.maximum(powers - noise, 0).sum(axis=1)
+        return np.column_stack([log_likelihood_ratio(powers, noise), above, noise.sum(axis=1)])
 
     def _track(self, part: Floats) -> None:
         row = self._frames % _HISTORY
         self._history[row : row + len(part)] = part
         self._frames += len(part)
-        if self._frames % _UPDATE or self._frames <= self._first_update:
+        if self._frames % POOL or self._frames <= self._first_update:
             return
-        pools = _pooled(self._history[: self._frames])
+        self._gain.observe(self._history[row - row % POOL :][:POOL].copy(), self._noise)
+        if self._frames % _UPDATE:
+            return
+        pools = pooled(self._history[: self._frames])
         recent, _ = _quiet_part(pools)
         # Speech can raise a quantile, but one pause is enough to keep the minimum down.
-        risen = _evidence(pools.min(axis=0), self._calibrated) > _RISEN
-        changed = risen or _evidence(self._calibrated, recent) > _FALLEN
+        risen = log_likelihood_ratio(pools.min(axis=0), self._calibrated) > _RISEN
+        changed = risen or log_likelihood_ratio(self._calibrated, recent) > _FALLEN
         self._noise = recent if changed else self._calibrated
-
-
-def _evidence(powers: Floats, noise: Floats) -> Floats:
-    """A log-likelihood ratio for sound over noise alone (Sohn, Kim and Sung, 1999).
-
-    With g a band's power over its noise, it is the mean over bands of looks (g - 1 - ln g) where
-    g > 1. Wide bands have steadier noise and so weigh more, which is what finds a faint /f/.
-    """
-    ratios = np.maximum(powers / noise, 1)
-    evidence: Floats = ((ratios - 1 - np.log(ratios)) * _LOOKS).sum(axis=-1) / len(_LOOKS)
-    return evidence
-
-
-def _pooled(powers: Floats) -> Floats:
-    size = min(_POOL, len(powers))
-    runs = powers[: len(powers) // size * size].reshape(-1, size, powers.shape[1])
-    pools: Floats = runs.sum(axis=1) / size + _FAINTEST_POWER
-    return pools
 
 
 def _quiet_part(pools: Floats) -> tuple[Floats, int]:
     """Each band's mean over the pools that could be noise alone, and their count."""
     low = np.sort(pools, axis=0)[len(pools) // 10]
-    evidence = _evidence(pools, low)
+    evidence = log_likelihood_ratio(pools, low)
     quiet = pools[evidence <= evidence.min() + _STEADY]
     return np.minimum(quiet.sum(axis=0) / len(quiet), _MAX_SPREAD * low), len(quiet)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from elija_core.sound import Sound
-from elija_perception.noise_floor import BANDS
+from elija_perception.noise_model import BANDS
 from elija_perception.segmenter import MARGIN_S
 
 _RANGE = 10**-3  # Quiet is this far below the loudest frame,
@@ -14,7 +14,11 @@ _SHORTEST_S = 0.05
 
 
 def split_at_pauses(sound: Sound, pause_s: float) -> list[slice]:
-    """The samples of each syllable of a 16 kHz sound, with a margin like a segment's."""
+    """The samples of each syllable of a 16 kHz sound, with a margin like a segment's.
+
+    A 10 ms frame is quiet if its power is under max(peak / 1000, min(3 q, peak / 10)), where q is
+    the frames' 10th percentile. Quiet for over ``pause_s`` seconds parts two syllables.
+    """
     power = BANDS.powers(sound.samples).sum(axis=1)
     noise = min(_OVER_NOISE * np.quantile(power, 0.1), 0.1 * power.max())
     loud = np.flatnonzero(power >= max(_RANGE * power.max(), noise))

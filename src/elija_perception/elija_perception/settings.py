@@ -20,9 +20,9 @@ class EarSettings(Settings):
     parsing: Literal["connected", "pauses"] = "connected"
     """Find templates in fluent speech, or match each stretch between pauses on its own."""
     noise_floor: Literal["tracked", "calibrated"] = "tracked"
-    """Follow the room's noise as it changes, or keep what was measured at the start."""
+    """Follow the room's noise and any automatic gain, or keep what was measured at the start."""
     calibration_s: float = Field(1.5, ge=0.5, le=5)
-    """The start of the stream, from which the room's noise is first measured."""
+    """The first unbroken sound of the stream, from which the room's noise is first measured."""
     closing_s: float = Field(0.25, ge=0.1, le=2)
     """The quiet that ends a segment. It must outlast the closure of a stop."""
     longest_s: float = Field(10, ge=1, le=29)

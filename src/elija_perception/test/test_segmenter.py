@@ -159,3 +159,46 @@ def test_nan_is_refused_and_the_stream_goes_on():
     with pytest.raises(ValueError, match="NaN"):
         segmenter.feed(np.float32([np.nan]))
     assert len(segmenter.feed(TWO_WORDS).segments) == 2
+
+
+WORDS = stream(12, *[(start_s, vowel(0.4)) for start_s in (2, 4, 7, 10)])
+
+
+def muted(samples, at_s, seconds):
+    return np.insert(samples, round(at_s * RATE), np.zeros(round(seconds * RATE)))
+
+
+def with_automatic_gain(samples, db_a_second, start_db):
+    """Up to 18 dB more between words. It falls at once when a word comes."""
+    gain_db, gains_db = start_db, []
+    for hop in samples.reshape(-1, 160):
+        gain_db = min(gain_db + db_a_second / 100, 18, -30 - 20 * np.log10(hop.std()))
+        gains_db.append(gain_db)
+    return np.float32(samples * 10 ** (np.repeat(gains_db, 160) / 20))
+
+
+@pytest.mark.parametrize("noise_floor", ["tracked", "calibrated"])
+@given(st.sampled_from([0, 0.7, 3, 5.5]), st.integers(2, 700).map(lambda frames: frames / 100))
+def test_digital_silence_at_the_start_or_later_only_delays_words(noise_floor, at_s, seconds):
+    starts = [start_s + seconds * (start_s > at_s) for start_s in (2, 4, 7, 10)]
+    found = spans(muted(WORDS, at_s, seconds), noise_floor=noise_floor)
+    assert found == [around(start_s, start_s + 0.4) for start_s in starts]
+
+
+@pytest.mark.parametrize("start_db", [0, 18])
+@pytest.mark.parametrize("db_a_second", [4, 10, 25])
+def test_automatic_gain_does_not_move_a_segment(db_a_second, start_db):
+    found = spans(with_automatic_gain(WORDS, db_a_second, start_db))
+    assert found == [around(start_s, start_s + 0.4) for start_s in (2, 4, 7, 10)]
+
+
+@given(st.lists(st.integers(0, len(WORDS)), max_size=60))
+def test_with_mutes_and_automatic_gain_segments_do_not_depend_on_the_blocks(cuts):
+    samples = muted(muted(with_automatic_gain(WORDS, 10, 0), 5.5, 1), 0, 0.7)
+    assert spans(samples, cuts) == spans(samples)
+
+
+def test_words_through_a_noise_gate_are_heard_however_long():
+    long = vowel(2.5) - 0.8 * 0.05 * np.sin(2 * np.pi * 200 * np.arange(40_000) / RATE)
+    samples = stream(8, (1, vowel(0.3)), (2, long), (6, vowel(0.3)), room=0)
+    assert spans(samples) == [around(1, 1.3), around(2, 4.5), around(6, 6.3)]

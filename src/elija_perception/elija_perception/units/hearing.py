@@ -20,7 +20,7 @@ from elija_core.acoustics import (
 from elija_core.audio_files import resample
 from elija_core.sound import MICROPHONE_RATE_HZ, Floats, Sound
 from elija_perception.front_ends import FrontEnd
-from elija_perception.segmenter import spoken_span
+from elija_perception.segmenter import outer_speech_bounds
 from elija_perception.units import network
 from elija_perception.units.adaptation import Adaptation
 from elija_perception.units.contrast import differences
@@ -122,7 +122,7 @@ class UnitHearing:
 
     def network_features(self, sound: Sound) -> Floats:
         """(frames, features) of the speech in a recording at 16 kHz, with no adaptation."""
-        start, end = (round(seconds * sound.rate_hz) for seconds in spoken_span(sound))
+        start, end = (round(seconds * sound.rate_hz) for seconds in outer_speech_bounds(sound))
         speech = Sound(sound.samples[start:end], sound.rate_hz)
         return network.features(self._model.layers, self.observations(speech, True))
 
