@@ -112,6 +112,35 @@ def test_a_device_that_comes_back_under_another_index_is_found_by_name(server):
     assert (last.name, last.index) == ("usb", first.index + 1)
 
 
+def test_it_reconnects_though_portaudio_at_first_will_not_start(server, monkeypatch):
+    sounddevice = devices.portaudio()
+    start, refusals = sounddevice._initialize, [sounddevice.PortAudioError("no host")] * 2
+
+    def reluctant():
+        if refusals:
+            raise refusals.pop()
+        start()
+
+    with closing(SoundCard(AudioSettings(), events=(told := Told()))):
+        assert told.troubles.get(timeout=PATIENCE_S) == ""
+        monkeypatch.setattr(sounddevice, "_initialize", reluctant)
+        server.stop()
+        assert "has stopped" in told.troubles.get(timeout=PATIENCE_S)
+        server.start()
+        assert told.troubles.get(timeout=PATIENCE_S) == "" and not refusals
+
+
+def test_portaudio_that_will_not_start_on_import_is_one_line(monkeypatch, tmp_path, capsys):
+    (tmp_path / "sounddevice.py").write_text(
+        "class PortAudioError(Exception): pass\nraise PortAudioError('no host')"
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.delitem(sys.modules, "sounddevice", raising=False)
+    assert main(["doctor"]) == 1
+    (line,) = capsys.readouterr().err.splitlines()
+    assert "PortAudio won't start (no host)" in line
+
+
 def test_an_overflow_is_counted_and_the_stream_goes_on(server):
     class Overflowing(SoundCard):
         def _take(self, data, frames, times, status):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -97,6 +98,14 @@ def follow_motion(node: ElijaNode, timeline: Timeline, changed: Callable[[Motion
 
     node.subscribe(topics.ARTICULATION, on_articulation)
     node.subscribe(topics.PLAYBACK, on_playback)
+
+
+def clock_offset_ns(node: ElijaNode) -> int:
+    """The node's clock less the wall clock, which sound cards and browsers keep.
+
+    It is 0 unless the node has ``use_sim_time``.
+    """
+    return node.now_ns() - time.time_ns() if node.get_parameter("use_sim_time").value else 0
 
 
 def holder(node: ElijaNode) -> Callable[[str], None]:

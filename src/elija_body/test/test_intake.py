@@ -134,3 +134,11 @@ def test_a_stream_that_stops_is_noticed():
     microphone.now_s += 2
     microphone.intake.watch()
     assert microphone.intake.trouble == NO_MICROPHONE
+
+
+@pytest.mark.parametrize("gains", [[1, -1], [0, 1]], ids=str)
+def test_a_channel_that_is_inverted_or_unused_takes_nothing_from_the_sound(gains):
+    stream, microphone = Format(16_000, 2), Microphone()
+    microphone.intake.describe(stream)
+    microphone.send(encoded(np.outer(chirp(16_000), gains), stream), 1)
+    assert microphone.has_heard_the_chirp()

@@ -88,7 +88,8 @@ class ConsoleNode(ElijaNode):
             self._server.tell("level", round(float(levels_db(samples))))
 
     def _on_motion(self, motion: Motion) -> None:
-        self._server.tell_motion(motion, self._timeline.start_ns(motion))
+        start_ns = self._timeline.start_ns(motion) - body.clock_offset_ns(self)
+        self._server.tell_motion(motion, start_ns)
 
 
 def _has_screen() -> bool:

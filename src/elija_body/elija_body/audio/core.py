@@ -145,7 +145,7 @@ class SoundCard:
             try:
                 devices.rescan()
                 self._open()
-            except ValueError:
+            except (ValueError, OSError, devices.portaudio().PortAudioError):
                 continue
             return
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -25,21 +26,34 @@ class Device:
 
 
 def portaudio() -> Any:
-    """The sounddevice module, which fails to import where there is no PortAudio."""
+    """The sounddevice module, whose import loads PortAudio and starts it."""
     try:
         import sounddevice
     except OSError as error:
         raise ValueError(
             "live sound needs PortAudio; on Debian or Ubuntu: apt install libportaudio2"
         ) from error
+    except Exception as error:  # PortAudioError, which only the module that failed could name.
+        raise _will_not_start(error) from error
     return sounddevice
 
 
 def rescan() -> None:
-    """PortAudio lists devices only when it starts. No stream may be open."""
+    """PortAudio lists devices only when it starts. No stream may be open.
+
+    Raises ValueError if it won't start again. A later call may succeed.
+    """
     sounddevice = portaudio()
-    sounddevice._terminate()
-    sounddevice._initialize()
+    with suppress(sounddevice.PortAudioError):  # It is not running, if the last call failed.
+        sounddevice._terminate()
+    try:
+        sounddevice._initialize()
+    except sounddevice.PortAudioError as error:
+        raise _will_not_start(error) from error
+
+
+def _will_not_start(error: Exception) -> ValueError:
+    return ValueError(f"PortAudio won't start ({error}); check that the sound server is running")
 
 
 def find(kind: Kind, name: str, channels: int | None = None) -> Device:

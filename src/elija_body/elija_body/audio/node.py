@@ -40,6 +40,7 @@ class AudioNode(ElijaNode):
             self._stamped.publish(stamped)
 
     def playing(self, stamp_ns: int, start_ns: int) -> None:
+        start_ns += body.clock_offset_ns(self)
         self._playback.publish(topics.PLAYBACK.type(stamp_ns=stamp_ns, start_ns=start_ns))
 
     def glitch(self, kind: str) -> None:

@@ -41,7 +41,7 @@ class AttentionSettings(Settings):
     memory_s: float = Field(0.7, ge=0.05, le=10)
     """The time over which detections are averaged."""
     ignore: tuple[str, ...] = ("person", "dining table", "chair", "couch", "bed")
-    """Classes that are always in view, and are not what she is showing."""
+    """Classes that are always in view, and are not what the caregiver is showing."""
 
 
 @dataclass

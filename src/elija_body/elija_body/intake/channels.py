@@ -22,7 +22,11 @@ def levels_db(frames: Floats) -> Floats:
 
 
 class ChannelPicker:
-    """Follows the channel in which sounds stand highest above that channel's own noise."""
+    """Follows the channel in which sounds stand highest above that channel's own noise.
+
+    A channel's score is its loudest 50 ms less its 10th percentile, in dB over the last 20 s, and
+    another takes over when it scores 6 dB more. Channels are never mixed, so none can cancel.
+    """
 
     def __init__(self, rate_hz: int) -> None:
         self.channel = 0
