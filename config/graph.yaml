@@ -49,7 +49,7 @@ nodes:
     setups: [live, robot]
   attention:
     executable: elija_body.eyes.attention_node
-    core: elija_body.eyes.attention:Attention
+    core: elija_body.eyes.attention:VisualAttention
     setups: [robot, eyes]
   recorder:
     executable: elija_bags.node

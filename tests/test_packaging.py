@@ -48,6 +48,15 @@ def test_a_manifest_names_all_that_rosdep_knows_of_what_is_imported(package):
     assert not [key for key in keys if key.endswith("-pip")], "Ubuntu refuses pip outside a venv"
 
 
+@pytest.mark.parametrize("package", PACKAGES)
+def test_a_packages_tests_need_only_that_package_and_what_it_depends_on(package):
+    folder = ROOT / "src" / package
+    needs = {package, *(each.text for each in ElementTree.parse(folder / "package.xml").getroot())}
+    sources = "".join(file.read_text() for file in folder.glob("test/*.py"))
+    imports = r"^\s*(?:from|import) (elija\w*|benchmarks|tools)\b"
+    assert set(re.findall(imports, sources, re.MULTILINE)) <= needs
+
+
 def test_the_wheel_holds_every_python_package():
     wanted = [f"src/{name}/{name}" for name in PACKAGES if name != "elija_msgs"]
     assert PROJECT["tool"]["scikit-build"]["wheel"]["packages"] == wanted

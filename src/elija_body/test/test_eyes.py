@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from elija_body.eyes.attention import Attention, AttentionSettings, Sighting
+from elija_body.eyes.attention import AttentionSettings, Sighting, VisualAttention
 from elija_body.eyes.detector import picture_from
 
 CUP, BALL = Sighting("cup", 0.9, 100), Sighting("ball", 0.9, 100)
@@ -13,7 +13,7 @@ CUP, BALL = Sighting("cup", 0.9, 100), Sighting("ball", 0.9, 100)
 
 def looks(frames, frame_s=0.1):
     """What it attends to, each time that that changes."""
-    attention = Attention(AttentionSettings())
+    attention = VisualAttention(AttentionSettings())
     labels = [attention.see(frame, place * frame_s) for place, frame in enumerate(frames)]
     return [label for label, _ in groupby(labels)]
 
@@ -44,7 +44,7 @@ def test_one_frame_neither_wins_nor_loses_attention(frame_s):
 
 
 def test_a_detector_that_falls_silent_is_seeing_nothing():
-    attention = Attention(AttentionSettings())
+    attention = VisualAttention(AttentionSettings())
     for place in range(20):
         attention.see([CUP, Sighting("nan", float("nan"), float("nan"))], place / 10)
     assert [attention.watch(2.5), attention.watch(5)] == ["cup", ""]

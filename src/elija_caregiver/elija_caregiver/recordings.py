@@ -29,7 +29,7 @@ _SAME = 0.995
 
 
 @dataclass(frozen=True)
-class Answer:
+class RecordedAnswer:
     file: Path
     speech: Sound
     """Empty if the file holds no speech."""
@@ -41,7 +41,7 @@ class Batch:
 
     folder: Path
     babbles: list[bytes]
-    answers: dict[bytes, Answer]
+    answers: dict[bytes, RecordedAnswer]
 
     @property
     def is_awaited(self) -> bool:
@@ -126,12 +126,12 @@ def _read_batch(folder: Path) -> Batch:
         stem.lstrip("0"): digest(read_sound(path, allow_silent=True))
         for stem, path in _by_stem(folder).items()
     }
-    answers: dict[bytes, Answer] = {}
+    answers: dict[bytes, RecordedAnswer] = {}
     given = _by_stem(_answers_to(folder)) if _answers_to(folder).exists() else {}
     for stem, path in given.items():
         if not (babble := babbles.get(stem.lstrip("0"))) or babble in answers:
             raise ValueError(f"{path} should have the number of one babble in {folder}")
-        answers[babble] = Answer(path, speech_in(path))
+        answers[babble] = RecordedAnswer(path, speech_in(path))
     return Batch(folder, list(babbles.values()), answers)
 
 

@@ -58,7 +58,7 @@ class Phase(StrEnum):
     DONE = "done"
 
 
-class Lesson(Protocol):
+class Controls(Protocol):
     """How the console reaches Elija."""
 
     def gesture(self, gesture: Gesture) -> None: ...
@@ -74,7 +74,7 @@ class Console:
 
     Settings = ConsoleSettings
 
-    def __init__(self, settings: ConsoleSettings, *, lesson: Lesson, memory: Memory) -> None:
+    def __init__(self, settings: ConsoleSettings, *, lesson: Controls, memory: Memory) -> None:
         self.settings = settings
         self._lesson = lesson
         self._memory = memory

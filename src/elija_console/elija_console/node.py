@@ -27,7 +27,7 @@ from elija_ros.services import Performer
 
 
 class ConsoleNode(ElijaNode):
-    """Implements the console's `Lesson`."""
+    """Implements the console's `Controls`."""
 
     def __init__(self) -> None:
         super().__init__("console")

@@ -18,7 +18,7 @@ from elija_core.pcm import to_pcm
 from elija_core.sound import Floats, Sound
 
 if TYPE_CHECKING:
-    from elija_core.decoding import Decoder
+    from elija_core.decoding import AudioStream
 
 MIN_RATE_HZ = 4_000
 MAX_RATE_HZ = 384_000
@@ -92,7 +92,7 @@ def resample(sound: Sound, rate_hz: int) -> Sound:
 
 
 @contextmanager
-def _opened(path: str | Path) -> Iterator[Decoder]:
+def _opened(path: str | Path) -> Iterator[AudioStream]:
     from elija_core.decoding import decoder  # FFmpeg takes 0.1 s to load.
 
     with decoder(path) as file:
@@ -104,7 +104,7 @@ def _opened(path: str | Path) -> Iterator[Decoder]:
         yield file
 
 
-def _checked_blocks(file: Decoder, path: str | Path, max_seconds: float) -> Iterator[Floats]:
+def _checked_blocks(file: AudioStream, path: str | Path, max_seconds: float) -> Iterator[Floats]:
     if (seconds := file.stated_seconds) > max_seconds:
         raise ValueError(f"{path} lasts {seconds:.1f} s; the limit is {max_seconds:g} s")
     frames = 0
@@ -120,7 +120,7 @@ def _checked_blocks(file: Decoder, path: str | Path, max_seconds: float) -> Iter
 
 
 def _mono_blocks(
-    file: Decoder, path: str | Path, max_seconds: float, allow_silent: bool
+    file: AudioStream, path: str | Path, max_seconds: float, allow_silent: bool
 ) -> Iterator[Floats]:
     signs = np.ones(1, np.float32)
     if file.channels > 1:

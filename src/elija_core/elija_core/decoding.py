@@ -33,7 +33,7 @@ _BLOCK_VALUES = 1 << 16
 
 
 @contextmanager
-def decoder(path: str | Path) -> Iterator[Decoder]:
+def decoder(path: str | Path) -> Iterator[AudioStream]:
     """Open a file's audio. Raises OSError if it can't be read, and ValueError if it has none."""
     with Path(path).open("rb", buffering=0) as file:
         if not file.seekable():
@@ -47,10 +47,10 @@ def decoder(path: str | Path) -> Iterator[Decoder]:
         except (av.FFmpegError, OSError) as error:
             raise ValueError(f"{path} is not a readable audio file, or is truncated") from error
         with container:
-            yield Decoder(container, file, path)
+            yield AudioStream(container, file, path)
 
 
-class Decoder:
+class AudioStream:
     """The first audio stream of a sound or video file."""
 
     def __init__(

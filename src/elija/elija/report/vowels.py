@@ -16,7 +16,7 @@ _SECONDS = 0.2
 
 
 @dataclass(frozen=True)
-class Vowel:
+class DrawnVowel:
     f1_hz: float
     f2_hz: float
     in_words: bool
@@ -28,7 +28,7 @@ class Vowels:
     """How many there are of one kind, and those that are drawn: the ones in words are last."""
 
     count: int
-    drawn: list[Vowel]
+    drawn: list[DrawnVowel]
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ def _vowels(
     postures = [action.pattern.targets[0] for action in chosen]
     sounds = infant.perform([MotorPattern.of(posture, _SECONDS) for posture in postures])
     drawn = [
-        Vowel(hz[0], hz[1], action.id in used, sound)
+        DrawnVowel(hz[0], hz[1], action.id in used, sound)
         for action, hz, sound in zip(chosen, map(formants_hz, postures), sounds, strict=True)
         if len(hz) > 1
     ]

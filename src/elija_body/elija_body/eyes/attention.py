@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from pydantic import Field
 
+from elija_core.entries import MAX_CHARACTERS
 from elija_core.settings import Settings
 
 _TAKE_UP, _LET_GO = 0.55, 0.15
@@ -16,13 +17,12 @@ _TAKE_UP, _LET_GO = 0.55, 0.15
 _RIVAL = 1.5
 """How many times more prominent than the object of attention another must be."""
 _SLOWEST_FRAME_S = 10.0
-_LONGEST_NAME = 60
 
 
 def object_name(label: str) -> str:
     """A detector's class as a word list can hold it; empty if it has no letter or digit."""
     printable = "".join(char if char.isprintable() else " " for char in label)
-    name = " ".join(unicodedata.normalize("NFC", printable).split())[:_LONGEST_NAME].rstrip()
+    name = " ".join(unicodedata.normalize("NFC", printable).split())[:MAX_CHARACTERS].rstrip()
     return name if any(map(str.isalnum, name)) else ""
 
 
@@ -54,7 +54,7 @@ class _Track:
         return self.presence * self.size
 
 
-class Attention:
+class VisualAttention:
     """Attends to the largest object that is steadily there, and is slow to look away."""
 
     Settings = AttentionSettings

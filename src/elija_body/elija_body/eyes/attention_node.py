@@ -8,14 +8,14 @@ from typing import Any
 from rclpy.qos import qos_profile_sensor_data
 
 from elija_body import topics as body
-from elija_body.eyes.attention import Attention, Sighting
+from elija_body.eyes.attention import Sighting, VisualAttention
 from elija_ros.base import ElijaNode, run
 
 
 class AttentionNode(ElijaNode):
     def __init__(self) -> None:
         super().__init__("attention", essential=False)
-        self._attention: Attention = self.core("elija_body.eyes.attention:Attention")
+        self._attention: VisualAttention = self.core("elija_body.eyes.attention:VisualAttention")
         self._object = self.publisher(body.OBJECT)
         self._label = ""
         topic = body.DETECTIONS
