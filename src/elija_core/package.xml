@@ -11,7 +11,6 @@
   <buildtool_export_depend>ament_cmake_python</buildtool_export_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-pydantic</exec_depend>
-  <exec_depend>python3-av</exec_depend>
 
   <export>
     <build_type>ament_cmake</build_type>
