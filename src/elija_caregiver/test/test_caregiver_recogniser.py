@@ -34,7 +34,7 @@ def error_on_a_childs_syllables(language, ear, count):
     return np.mean(errors)
 
 
-@pytest.mark.parametrize("language", map(language_named, shipped_codes()), ids=shipped_codes())
+@pytest.mark.parametrize("language", [*map(language_named, shipped_codes())], ids=shipped_codes())
 def test_the_caregiver_hears_the_syllables_of_the_language(language):
     assert error_on_a_childs_syllables(language, "small", 40) < 0.35
 

@@ -75,5 +75,5 @@ class _Loader(yaml.CSafeLoader):
 
 
 class _TextLoader(_Loader):
-    def resolve(self, kind: type[yaml.Node], value: Any, implicit: Any) -> Any:
-        return super().resolve(kind, value, (False, False))  # type: ignore[no-untyped-call]
+    def resolve(self, kind: Any, value: Any, implicit: Any) -> Any:
+        return super().resolve(kind, value, (False, False))

@@ -156,8 +156,8 @@ def recipe_note(recipe: Recipe) -> Note:
         node: {key: value for key, value in own.items() if key not in _FREE_TO_CHANGE}
         for node, own in recipe.settings.items()
     }
-    bare = {"preset": "", "words": [], "settings": settings, "repertoire": None, "origin": None}
-    bare |= {"language_file": None, "pronunciations": {}}
+    bare: dict[str, Any] = {"preset": "", "settings": settings, "repertoire": None, "origin": None}
+    bare |= {"words": [], "language_file": None, "pronunciations": {}}
     return Note("recipe", recipe.shareable().model_copy(update=bare).model_dump_json())
 
 
