@@ -31,6 +31,7 @@ def test_every_usual_encoding_and_line_end(tmp_path, encoding, newline):
         ("a.csv", "My first list\nTarget word\ncat\nall gone\nbébé\n"),
         ("a.csv", "cat,\nall gone,\n,\nbébé,\n"),
         ("a.csv", "sep=;\nMy list;\nn;Wort\n1;cat\n2;all gone\n;\n3;bébé\n"),
+        ("a.csv", "Stimuli used,Child\nword,age\ncat,1\nall gone,1\nbébé,2\n"),
         ("a.txt", "word\tage\ncat\t1,5\nall gone\t2\nbébé\t1\n"),
     ],
 )
@@ -60,7 +61,8 @@ def test_a_cdi_form_gives_the_words_of_its_checklist(tmp_path, capsys, heading):
     rows = [f"item_{n},x,word,{item}" for n, item in enumerate(items)]
     text = "\n".join([heading, *rows, "item_9,y,complexity,Two shoe / Two shoes"])
     assert read(tmp_path, text, "form.csv") == ["can", "mommy", "owie", "word"]
-    assert "pet's name" in capsys.readouterr().err
+    left_out = capsys.readouterr().err
+    assert "pet's name" in left_out and "complexity" in left_out
 
 
 @pytest.mark.parametrize(
@@ -69,6 +71,7 @@ def test_a_cdi_form_gives_the_words_of_its_checklist(tmp_path, capsys, heading):
         ("", "no words"),
         ("cat\ndog, fish\n", "line 2 has several entries"),
         ("id,label,kind\n1,moo,word\n2,bee,word\n", "line 1 has several entries"),
+        ("id,label,kind\n1,moo,word\n2,all gone,phrase\n3,my turn,phrase\n", "line 1 has several"),
         ("1,moo,word\n2,bee,word\n3,all gone,phrase\n", "line 1 has several entries"),
         ("word,mot\ncat,chat\n", "line 1 heads several columns"),
         ('"cat\ndog\n', "unexpected end"),

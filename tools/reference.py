@@ -23,6 +23,7 @@ ROOT = Path(__file__).parents[1]
 _DEFINITIONS = "src/elija_msgs"
 _SECOND_NAME = "The same, for the reward alone, since all clients get each reply. It is optional."
 _SET_BY_LEARN = {("caregiver", "words"), ("memory", "path"), ("memory", "read_only")}
+_SET_BY_LEARN |= {("caregiver", "pronunciations"), ("caregiver", "definition")}
 _SET_BY_LEARN |= {("console", "words"), ("console", "objects"), ("intake", "recorded")}
 
 Row = Sequence[str]

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 import yaml
-from pydantic import BeforeValidator, Field, PlainSerializer, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, model_validator
 
 from elija_caregiver.ipa import Alphabet, standard
 from elija_caregiver.phones import LONG, PHONES, VOWELS, Pronunciation
@@ -38,21 +38,30 @@ def _lower(text: Any) -> Any:
     return _composed(text).lower() if isinstance(text, str) else text
 
 
+def _matching(pattern: str, what: str) -> AfterValidator:
+    def check(text: str) -> str:
+        if not re.fullmatch(pattern, text):
+            raise ValueError(f"it should be {what}")
+        return text
+
+    return AfterValidator(check)
+
+
 Text = Annotated[str, BeforeValidator(_composed), Field(min_length=1)]
 Lower = Annotated[str, BeforeValidator(_lower)]
 Phone = Annotated[str, BeforeValidator(_as_ipa), Field(min_length=1)]
 Cluster = Annotated[tuple[Phone, ...], BeforeValidator(_split), PlainSerializer(" ".join)]
 """Phones in a row. A file has them with spaces between."""
-EspeakName = Annotated[str, Field(pattern=r"^[!-Z\\^-~]{1,12}$")]
+EspeakName = Annotated[str, _matching(r"[!-Z\\^-~]{1,12}", "a phoneme's name in espeak-ng")]
 
 
 class Language(Settings):
     """All that the simulated caregiver knows of one language."""
 
-    code: Lower = Field(pattern=r"^[a-z]{2,3}(-[a-z0-9]+)*$")
+    code: Annotated[Lower, _matching(r"[a-z]{2,3}(-[a-z0-9]+)*", "a tag such as pt or pt-br")]
     """Its tag, such as pt or pt-br. The judge takes the part before any hyphen."""
     name: Text
-    voice: str = Field(pattern=r"^[\w-]+$")
+    voice: Annotated[str, _matching(r"[\w-]+", "one of `espeak-ng --voices`, with no variant")]
     """The espeak-ng voice that reads its words and says its phones."""
     phones: dict[Phone, EspeakName] = Field(min_length=4, max_length=MOST_PHONES)
     """Each phone in IPA, with its name in espeak-ng."""

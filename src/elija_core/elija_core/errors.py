@@ -7,6 +7,15 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from pydantic import ValidationError
 
+_PLAINLY = {
+    "missing": "it is missing",
+    "dict_type": "it should be 'key: value' pairs",
+    "list_type": "it should be a list, such as [a, b]",
+    "tuple_type": "it should be a list, such as [a, b]",
+    "string_type": "it should be one piece of text; put it in quotes",
+}
+"""For those who write YAML, and not Python."""
+
 
 def one_line(error: BaseException) -> str:
     """An error's cause. One that no user could have caused is given its type too."""
@@ -30,6 +39,6 @@ def first_invalid(error: ValidationError, *within: str) -> str:
     where = ".".join(map(str, (*within, *fault["loc"])))
     if fault["loc"] and fault["type"] != "missing":
         where += f" is {fault['input']!r:.80}"
-    reason = fault["msg"].removeprefix("Value error, ")
+    reason = _PLAINLY.get(fault["type"], fault["msg"].removeprefix("Value error, "))
     reason = reason[:1].lower() + reason[1:]
     return f"{where}: {reason}" if where else reason

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 import sys
+import unicodedata
 from collections.abc import Sequence
 
 from elija_core.entries import word_meant
@@ -50,28 +51,39 @@ def _of_table(rows: Sequence[Row], first_crowded: int) -> Cells:
             raise ValueError(f"line {line} heads several columns as words; keep only one")
         if len(ipa := _columns(row, _IPA)) > 1:
             raise ValueError(f"line {line} heads several columns as pronunciations; keep only one")
-        if headed and not _is_a_kind(row[headed[0]], _cells(below, headed[0])):
+        if headed and _is_a_kind(_cells(rows[line - 1 :], headed[0]), line > first_crowded):
+            break
+        if headed:
             return _with_ipa(below, headed[0], ipa)
         kinds, words = _columns(row, _CDI_KIND), _columns(row, _CDI_WORD)
         if words and (kinds or _columns(row, _CDI_ITEM)):
             return _of_cdi_form(below, words[0], kinds, ipa)
-        if all(row) and len(row) > 1 and len(row) == max(map(len, rows)):
-            break  # A full row that heads nothing: no heading can come after it.
     raise ValueError(
         f"line {first_crowded} has several entries; put one on each line, or head a column 'word'"
     )
 
 
-def _is_a_kind(heading: str, cells: Sequence[str]) -> bool:
-    """A column of "word", "word", "phrase" says what its rows are, and holds no list."""
-    return any(cells) and 2 * cells.count(heading) >= sum(map(bool, cells))
+def _is_a_kind(column: Sequence[str], under_a_row: bool) -> bool:
+    """A column of "word", "word", "phrase" says what its rows are, and holds no list.
+
+    Where its seeming heading stands under another row of the table, any repeats give it away.
+    """
+    heading, *cells = filter(None, column)
+    repeats = len(cells) + 1 - len({heading, *cells}) if under_a_row else cells.count(heading)
+    return 2 * repeats >= len(cells) > 0
 
 
 def _of_cdi_form(
     rows: Sequence[Row], column: int, kinds: Sequence[int], ipa: Sequence[int]
 ) -> Cells:
     """Its vocabulary checklist, without the items on gestures and grammar."""
-    rows = [row for row in rows if all(_cells([row], kind)[0].lower() == "word" for kind in kinds)]
+    for kind in kinds:
+        named = [
+            unicodedata.normalize("NFKC", cell).lower().strip(".") for cell in _cells(rows, kind)
+        ]
+        if others := sorted(set(named) - {"word", ""}):
+            print(f"Left out, since they are no words: {', '.join(others)}.", file=sys.stderr)
+        rows = [row for row, name in zip(rows, named, strict=True) if name not in others]
     words = [(word_meant(word), sounds) for word, sounds in _with_ipa(rows, column, ipa)]
     if blanks := [word for word, _ in words if _CDI_BLANK.fullmatch(word)]:
         print(f"Left out, since they stand for names: {', '.join(blanks)}.", file=sys.stderr)
