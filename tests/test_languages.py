@@ -110,7 +110,7 @@ def test_words_that_yaml_takes_for_values_stay_words(tmp_path):
     [
         ("name: Swahili\n", "", "name: it is missing"),
         ("onsets:", "onset:", "onset is not one of the keys"),
-        ("code: sw", "code: Swahili", "code is 'swahili': it should be a tag"),
+        ("code: sw", "code: Swahili", "code is 'Swahili': it should be a tag"),
         ("voice: sw", "voice: nobody", "unknown voice 'nobody"),
         ("ʃ: S", "sh: S", "'sh' is not an IPA"),
         ("ʃ: S", "ʃ: ʃ", "phones.ʃ is 'ʃ': it should be a phoneme's name"),

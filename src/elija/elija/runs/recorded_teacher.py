@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from elija.files.word_lists import tidy
+from elija.files.word_lists import distinct, tidy
 from elija.infant import Infant
 from elija.runs import caregiver_names
 from elija.runs.folders import Folder, NodeSettings, Recipe
@@ -60,7 +60,7 @@ class Recordings(Teacher):
         for word in words or ():
             if object_id_of(word) not in paths:
                 raise ValueError(f"{self._path} has no recording of {word!r}")
-        for word in tidy(words or recorded) if recorded else ():
+        for word in distinct(tidy(words or recorded)) if recorded else ():
             if (speech := recordings.speech_in(path := paths.pop(object_id_of(word)))).seconds:
                 self._words[word], self._files[word] = speech, path
             else:
