@@ -52,7 +52,7 @@ class Recordings(Teacher):
             raise ValueError(f"Elija writes its own words in {run.clips}; give another --out")
         recorded, self._batches = recordings.words_in(self._path), recordings.batches_in(self._path)
         others = [] if run.path.resolve() == self._path else recordings.other_files(self._path)
-        self._unused = {path: "no recording" for path in others if path != run.path.resolve()}
+        self._unused = {path: "not a recording" for path in others if path != run.path.resolve()}
         # An empty folder is where the first babbles go.
         if self._unused and not (recorded or self._batches):
             raise ValueError(f"{self._path} holds no recordings of words, such as ball.wav")
