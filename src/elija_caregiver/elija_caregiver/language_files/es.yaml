@@ -8,6 +8,8 @@ phones: {
 }
 allophones: {β: b, ð: d, ɣ: ɡ, ʎ: j, ʝ: j, ɛ: e, ɔ: o, ɪ: i, ʊ: u, ŋ: n, ɱ: m, z: s, χ: x}
 substitutes: {v: b, h: x, ʃ: s, ə: e}
+# Elija's tract has no tap, and a short [d] is the nearest that it comes.
+heard_as: {ɾ: d}
 onsets: [
   p, b, t, d, k, ɡ, f, θ, s, x, tʃ, m, n, ɲ, l, ɾ, r, j, w, p l, b l, k l, ɡ l, f l, p ɾ, b ɾ, t ɾ,
   d ɾ, k ɾ, ɡ ɾ, f ɾ, p j, b j, t j, d j, k j, f j, θ j, s j, m j, n j, l j, ɾ j, p w, b w, t w,
