@@ -149,7 +149,7 @@ def test_a_bag_imports_nothing_that_has_not_been_approved(bag, tmp_path, monkeyp
     start = Folder(shutil.copytree(bag, tmp_path / bag.name) / "start")
     start.recipe.write_text(start.recipe.read_text().replace("elija_reward.core:", "unasked:"))
     assert "elija approve unasked:Rewarder" in refusal("replay", start.path.parent)
-    assert main(["export", str(start.path.parent)]) == 0
+    assert main(["export", str(start.path.parent), "--out", str(tmp_path / "export")]) == 0
 
 
 def test_types_and_latching_are_as_ros_2_has_them(bag):
