@@ -46,8 +46,11 @@ def test_the_files_of_an_interrupted_run_are_brought_up_to_its_memory(copied):
     folder = Folder(copied)
     taught = saved_summary(folder).words_taught
 
+    seen = 0
+
     def interrupt(state):
-        if state.step == "words" and state.done > taught:
+        nonlocal seen
+        if state.step == "words" and state.done > taught and (seen := seen + 1) > 2:
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):

@@ -29,12 +29,14 @@ from elija_ros.lessons import LessonClient
 
 
 def remembered(folder):
-    """All that a memory holds, but for the wall times."""
+    """All that a memory holds, but for the wall times and the recipe, which no node writes."""
     memory = SqliteMemory(MemorySettings(path=str(Folder(folder).memory), read_only=True))
     record = memory.recall()
     sounds = memory.sounds(tuple(turn.index for turn in record.turns))
     memory.close()
-    notes = sorted((note for note in record.notes if note.key != "seconds"), key=str)
+    notes = sorted(
+        (note for note in record.notes if note.key not in ("seconds", "recipe")), key=str
+    )
     return replace(record, notes=notes), sounds
 
 

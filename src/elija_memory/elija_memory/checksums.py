@@ -1,4 +1,4 @@
-"""A checksum for each stored row, since SQLite notices no change within a value."""
+"""Checksums of sounds, patterns and models, since SQLite notices no change within a value."""
 
 from __future__ import annotations
 
@@ -10,18 +10,11 @@ from typing import Any
 
 Row = tuple[Any, ...]
 
-KEY_COLUMNS = {
-    "actions": 1,
-    "turns": 1,
-    "sounds": 1,
-    "associations": 2,
-    "words": 1,
-    "units": 1,
-    "models": 1,
-    "layers": 2,
-    "speakers": 2,
-}
-"""The tables that have checksums, and how many of each one's first columns are its key."""
+KEY_COLUMNS = {"actions": 1, "sounds": 1, "words": 1, "models": 1, "layers": 2, "speakers": 2}
+"""The tables that have checksums, and how many of each one's first columns are its key.
+
+They hold the sounds, the patterns and the models. The rest are open to a lesion study's SQL.
+"""
 
 _COLUMNS = {"words": "object_id, turn, action, accepted"}
 """SQLite numbers the words itself, so ``met`` is no part of a word's row."""

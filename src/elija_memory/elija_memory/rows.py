@@ -106,12 +106,16 @@ def recalled(database: sqlite3.Connection) -> Change:
         actions=tuple(_action(*row) for row in rows("actions")),
         turns=tuple(
             Turn(index, TurnKind(kind), action, name, NO_SOUND, Signal(signal), seconds)
-            for index, kind, action, name, signal, seconds in rows("turns")
+            for index, kind, action, name, signal, seconds in database.execute(
+                "SELECT * FROM turns"
+            )
         ),
-        associations=tuple(Association(*row) for row in rows("associations")),
+        associations=tuple(
+            Association(*row) for row in database.execute("SELECT * FROM associations")
+        ),
         words=words(database),
         notes=tuple(Note(*row) for row in notes),
-        units=tuple(Unit(*row) for row in rows("units")),
+        units=tuple(Unit(*row) for row in database.execute("SELECT * FROM units")),
         models=tuple(_model(layers, *row) for row in sorted(rows("models"))),
         speakers=tuple(_speaker(*row) for row in sorted(rows("speakers"))),
     )

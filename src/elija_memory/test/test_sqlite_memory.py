@@ -179,10 +179,8 @@ def test_one_flipped_bit_in_a_sound_or_a_pattern_is_noticed_and_named(tmp_path_f
             memory.recall(), memory.sounds((7,))
 
 
-@pytest.mark.parametrize(
-    "change", ["words SET action = 1", "turns SET seconds = 1.25", "associations SET category = 3"]
-)
-def test_any_other_changed_row_is_noticed_until_its_checksum_is_waived(tmp_path, change):
+@pytest.mark.parametrize("change", ["words SET action = 1", "actions SET kept = 0"])
+def test_a_changed_word_or_action_is_noticed_until_its_checksum_is_waived(tmp_path, change):
     with memory_at(tmp_path / "m") as memory:
         memory.commit(exchange(0))
         memory._database.executescript(f"UPDATE {change}")
