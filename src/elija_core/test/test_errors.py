@@ -29,7 +29,7 @@ class Model(BaseModel):
     ("text", "within", "start"),
     [
         ('{"sizes": [1, "x"]}', ["synth"], "synth.sizes.1 is 'x': input should be a valid integer"),
-        ("{}", [], "sizes: field required"),
+        ("{}", [], "sizes: it is missing"),
         ("{", [], "invalid JSON"),
     ],
 )
