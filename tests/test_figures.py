@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from elija import Infant, learn
+from elija import Infant, learn, write_report
 from elija.runs.folders import Folder
 from elija.runs.outputs import current_summary, saved_summary
 from elija.sweeps.infants import measured, raise_infant
@@ -87,3 +87,15 @@ def test_a_sweep_leaves_out_and_leaves_alone_a_run_that_was_taught_more(copied):
     with pytest.raises(ValueError, match="taught outside the sweep"):
         raise_infant(folder, planned, judge=False)
     assert "tea" in json.loads(folder.recipe.read_text())["words"]
+
+
+def test_a_report_on_half_a_run_does_not_make_it_finished_for_a_sweep(tmp_path):
+    def interrupt(state):
+        if state.done:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        learn(tmp_path, ["tea", "bye"], origin="raised", in_process=True, progress=interrupt)
+    folder = Folder(tmp_path)
+    assert write_report(tmp_path).exists() and folder.clip("tea").exists()
+    assert measured(folder, folder.read_recipe(), judge=False) is None

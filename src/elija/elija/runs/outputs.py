@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import time
 from collections.abc import Iterable
 from functools import partial
@@ -41,14 +42,24 @@ def write_report(path: Path | str, *, with_voices: bool = False) -> Path:
     >>> write_report("runs/first", with_voices=True)  # doctest: +SKIP
     """
     folder = Folder(Path(path))
-    folder.read_recipe()
+    with Infant(folder.path) as infant:
+        notes = {note.key: note.text for note in infant.record.notes}
+        steps = {
+            name for name, step in infant.recipe.settings["executive"]["course"].items() if step
+        }
+    finished = folder.summary.exists() or steps <= set(json.loads(notes.get("finished", "[]")))
     with folder.held():
-        write_outputs(folder, time.monotonic(), with_voices=with_voices)
+        write_outputs(folder, time.monotonic(), with_voices=with_voices, finished=finished)
     return folder.report
 
 
-def write_outputs(folder: Folder, started: float, *, with_voices: bool = False) -> Summary:
-    """Write the words, the summary and the report of a run begun at this monotonic time."""
+def write_outputs(
+    folder: Folder, started: float, *, with_voices: bool = False, finished: bool = True
+) -> Summary:
+    """Write the words, the report and, if ``finished``, the summary of a run.
+
+    ``started`` is the monotonic time at which the work on it began.
+    """
     earlier = saved_summary(folder)
     with Infant(folder.path) as infant:
         folder.clips.mkdir(exist_ok=True)
@@ -62,7 +73,8 @@ def write_outputs(folder: Folder, started: float, *, with_voices: bool = False) 
         seconds = time.monotonic() - started + (earlier.wall_seconds if earlier else 0)
         summary = summarise(infant, seconds)
         _write_page(infant, summary, with_voices)
-    replace_file(folder.summary, summary.model_dump_json(indent=2).encode())
+    if finished:
+        replace_file(folder.summary, summary.model_dump_json(indent=2).encode())
     return summary
 
 
