@@ -9,9 +9,9 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+import elija
 from benchmarks.live.lesson import started
 from benchmarks.scaling.inputs import Inputs, repeated
-from elija import api
 from elija.graph.description import read_graph
 from elija.graph.domains import private_domain
 from elija.runs.recipes import node_settings
@@ -51,11 +51,11 @@ def command(size: str, name: str, *arguments: object) -> Case:
 def python(given: Inputs) -> Cases:
     words, lesson, word = f"{len(given.words):,} words", _lesson(given), given.words[-1]
     phrase = f"{given.phrase.seconds:.1f} s"
-    yield "read_words", words, lambda: api.read_words(given.file("words.txt"))
-    yield "read_sound", phrase, lambda: api.read_sound(given.file("phrase.wav"))
-    yield "write_sound", phrase, lambda: api.write_sound(given.file("out.wav"), given.phrase)
-    yield "Infant", lesson, lambda: api.Infant(given.run.path).close()
-    with api.Infant(given.run.path) as infant:
+    yield "read_words", words, lambda: elija.read_words(given.file("words.txt"))
+    yield "read_sound", phrase, lambda: elija.read_sound(given.file("phrase.wav"))
+    yield "write_sound", phrase, lambda: elija.write_sound(given.file("out.wav"), given.phrase)
+    yield "Infant", lesson, lambda: elija.Infant(given.run.path).close()
+    with elija.Infant(given.run.path) as infant:
         yield "Infant.words", words, lambda: infant.words
         yield "Infant.say", words, lambda: infant.say(f"{word}!")
         yield "Infant.model", words, lambda: infant.model(word)
@@ -117,7 +117,7 @@ def _lesson(given: Inputs) -> str:
 
 
 def _resume(given: Inputs) -> None:
-    api.learn(given.run.path, in_process=True, progress=lambda _: None)
+    elija.learn(given.run.path, in_process=True, progress=lambda _: None)
 
 
 def _start_live(given: Inputs) -> None:
