@@ -10,10 +10,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from elija.files.word_lists import distinct
-from elija.graph.description import NodeSpec, read_graph
+from elija.graph.description import NodeSpec, read_graph, with_cores
 from elija.graph.recording import recorder
 from elija.runs import in_process as local
-from elija.runs.approval import approve_own, check_approved, classes_in
+from elija.runs.approval import approve_own, check_approved
 from elija.runs.caregiver_names import LIVE, SIMULATED, caregiver_named, name_of
 from elija.runs.folders import Folder, NodeSettings, Recipe
 from elija.runs.origins import origin_named
@@ -133,16 +133,12 @@ def planned(
     """The nodes and the recipe of a run, with all checked and nothing yet written."""
     nodes, record = read_graph(Path(graph) if graph else None), Change()
     if earlier:
-        named = classes_in([overrides, [node.core for node in nodes.values()]])
-        check_approved(earlier, folder.recipe, list(named))
+        check_approved(earlier, folder.recipe, [overrides, [node.core for node in nodes.values()]])
     if earlier and folder.memory.exists():
         with local.Cores(earlier.cores, node_settings(earlier, folder, read_only=True)) as cores:
             check_own_memory(folder, earlier, record := cores.build("memory").recall())
     if earlier and not graph:
-        nodes = {
-            name: node.model_copy(update={"core": earlier.cores.get(name, node.core)})
-            for name, node in nodes.items()
-        }
+        nodes = with_cores(nodes, earlier.cores)
     teachers = map(name_of, earlier.caregivers if earlier else [])
     words, overrides = teacher.prepare(words, overrides, folder)
     source = origin_named(origin) if origin else None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -42,6 +43,14 @@ def read_graph(path: Path | None = None, setup: str = "simulated") -> dict[str, 
     if not chosen:
         raise ValueError(unknown("set-up", setup, setups))
     return chosen
+
+
+def with_cores(nodes: Mapping[str, NodeSpec], cores: Mapping[str, str]) -> dict[str, NodeSpec]:
+    """The same nodes, each with the core that ``cores`` has under its name, if any."""
+    return {
+        name: node.model_copy(update={"core": cores.get(name, node.core)})
+        for name, node in nodes.items()
+    }
 
 
 def _nodes(document: dict[str, Any]) -> dict[str, NodeSpec]:

@@ -13,9 +13,9 @@ from typing import Any
 
 from elija.files.text import read_yaml
 from elija.files.word_lists import distinct, tidy
-from elija.graph.description import NodeSpec, read_graph
+from elija.graph.description import NodeSpec, read_graph, with_cores
 from elija.runs import in_process as local
-from elija.runs.approval import approve_own, check_approved, classes_in
+from elija.runs.approval import approve_own, check_approved
 from elija.runs.folders import Folder, NodeSettings, Recipe
 from elija.runs.outputs import write_outputs
 from elija.runs.progress import progress_bars
@@ -48,11 +48,12 @@ def cast(earlier: Recipe | None, graph: Path | None, overrides: NodeSettings) ->
     """An earlier run's nodes or else the usual ones, with a graph file and settings laid over."""
     usual, nodes = read_graph(), read_graph(graph)
     if earlier:
-        named = classes_in([overrides, [node.core for node in nodes.values()]])
-        check_approved(earlier, "that recording's run.json", list(named))
-    for name, core in earlier.cores.items() if earlier else ():
-        if name in usual and name in nodes and not _names_a_core(graph, name):
-            nodes[name] = nodes[name].model_copy(update={"core": core})
+        given = [overrides, [node.core for node in nodes.values()]]
+        check_approved(earlier, "that recording's run.json", given)
+        kept = {
+            n: c for n, c in earlier.cores.items() if n in usual and not _names_a_core(graph, n)
+        }
+        nodes = with_cores(nodes, kept)
     own = {n: node.parameters for n, node in nodes.items() if node.core and graph}
     recipe = plan(nodes, None, merged(own, overrides), None, earlier)
     if not earlier:
@@ -73,10 +74,7 @@ def cast(earlier: Recipe | None, graph: Path | None, overrides: NodeSettings) ->
 
 
 def _as_it_was(earlier: Recipe) -> Cast:
-    nodes = {
-        name: node.model_copy(update={"core": earlier.cores.get(name, node.core)})
-        for name, node in read_graph().items()
-    }
+    nodes = with_cores(read_graph(), earlier.cores)
     recipe = plan(nodes, None, {}, None, earlier)
     return Cast(nodes, recipe.model_copy(update={"caregivers": earlier.caregivers}), [])
 

@@ -16,18 +16,18 @@ _FOLDERS = re.compile(r"^(\w+:)?(?![\w-]+/[\w-]+$).*/(?=.)", re.DOTALL)
 
 def only_simulated(recipe: Recipe) -> bool:
     """Whether no person's voice can be in the run. Another core might play recordings."""
-    own = recipe.cores.get("caregiver") == read_graph()["caregiver"].core
-    return own and set(recipe.caregivers) == {SIMULATED}
+    return _has_own_caregiver(recipe) and set(recipe.caregivers) == {SIMULATED}
+
+
+def _has_own_caregiver(recipe: Recipe) -> bool:
+    return recipe.cores.get("caregiver") == read_graph()["caregiver"].core
 
 
 def caregivers(recipe: Recipe) -> str:
     """A phrase for all who have taught it, the latest last."""
     core = recipe.cores.get("caregiver", "")
-    own = core == read_graph()["caregiver"].core
-    kinds = {
-        SIMULATED: "a simulated caregiver" if own else f"the caregiver {core}",
-        LIVE: "a person in the room",
-    }
+    simulated = "a simulated caregiver" if _has_own_caregiver(recipe) else f"the caregiver {core}"
+    kinds = {SIMULATED: simulated, LIVE: "a person in the room"}
     counts = Counter(kinds.get(name, "recordings") for name in recipe.caregivers)
     phrases = [kind if n == 1 else f"{n} sets of {kind}" for kind, n in counts.items()]
     return " and ".join(filter(None, [", ".join(phrases[:-1]), *phrases[-1:]]))

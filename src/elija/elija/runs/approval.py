@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -37,9 +37,12 @@ def approve_own(recipe: Recipe) -> None:
         approve(*_foreign_classes(recipe))
 
 
-def check_approved(recipe: Recipe, source: Path | str, named: Collection[str] = ()) -> None:
-    """Refuse a recipe from ``source`` that has a class which is neither approved nor ``named``."""
-    allowed = {*_approved_here, *named}
+def check_approved(recipe: Recipe, source: Path | str, given: object = None) -> None:
+    """Refuse a recipe from ``source`` that has a class which is neither approved nor given.
+
+    ``given`` holds the user's own settings and cores, in lists and mappings of any depth.
+    """
+    allowed = {*_approved_here, *_classes_in(given)}
     names = [name for name in _foreign_classes(recipe) if name not in allowed]
     if names := [name for name in names if user_state.kept("approved", name) is None]:
         raise ValueError(
@@ -48,19 +51,19 @@ def check_approved(recipe: Recipe, source: Path | str, named: Collection[str] = 
         )
 
 
-def classes_in(settings: object) -> Iterator[str]:
+def _classes_in(settings: object) -> Iterator[str]:
     """Every value that names a class, at any depth."""
     if isinstance(settings, str) and CLASS_NAME.fullmatch(settings):
         yield settings
     elif isinstance(settings, dict | list):
         for value in settings.values() if isinstance(settings, dict) else settings:
-            yield from classes_in(value)
+            yield from _classes_in(value)
 
 
 def _foreign_classes(recipe: Recipe) -> list[str]:
     """The caregiver's settings name no class, though a voice such as kokoro:af_bella looks it."""
     settings = {node: own for node, own in recipe.settings.items() if node != "caregiver"}
-    return sorted(set(classes_in([recipe.cores, settings])) - _own_cores())
+    return sorted(set(_classes_in([recipe.cores, settings])) - _own_cores())
 
 
 @cache

@@ -10,7 +10,7 @@ from typing import Any
 from elija.files.languages import is_language_file, read_language
 from elija.files.word_lists import Entry, distinct, pronunciations, tidy
 from elija.graph.description import NodeSpec
-from elija.runs.approval import check_approved, classes_in
+from elija.runs.approval import check_approved
 from elija.runs.folders import Folder, NodeSettings, Recipe
 from elija.runs.origins import without_finding_sounds
 from elija.settings import RAISED, merged, read_preset, unknown, validated
@@ -131,7 +131,7 @@ def check_own_memory(folder: Folder, recipe: Recipe, record: Change) -> None:
     if not notes and folder.summary.exists():
         raise ValueError(f"{folder.memory} is empty, though its run had finished; restore a copy")
     kept = Recipe.model_validate_json(notes["recipe"]) if "recipe" in notes else recipe
-    check_approved(kept, folder.memory, named=list(classes_in([recipe.cores, recipe.settings])))
+    check_approved(kept, folder.memory, given=[recipe.cores, recipe.settings])
     if changes := _changes(kept, recipe):
         raise ValueError(
             f"{folder.memory} was learnt with other settings than run.json holds ({changes})"
