@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from elija import Infant, learn
+from elija.runs.approval import approve
 from elija.runs.folders import Folder
 from elija.settings import parse_assignments
 from elija_core.lesson import TurnKind
@@ -96,6 +97,7 @@ def test_a_memory_from_another_synthesiser_is_refused_by_name(copied, refusal):
     recipe = json.loads((copied / "run.json").read_text())
     recipe["cores"]["synth"], recipe["settings"]["synth"] = "vtl_synth:VtlSynthesiser", {}
     (copied / "run.json").write_text(json.dumps(recipe))
+    approve("vtl_synth:VtlSynthesiser")
     assert "MaedaSynthesiser', not 'vtl_synth:VtlSynthesiser" in refusal(*command)
     # A memory that nodes of the user's own launch have made holds no recipe.
     with closing(sqlite3.connect(copied / "memory.sqlite")) as database, database:
