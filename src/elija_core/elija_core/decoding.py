@@ -41,9 +41,7 @@ def decoder(path: str | Path) -> Iterator[AudioStream]:
         if not os.fstat(file.fileno()).st_size:
             raise ValueError(f"{path} is empty")
         try:
-            container = av.open(
-                file, "r", container_options=_SELF_CONTAINED, metadata_errors="ignore"
-            )
+            container = av.open(file, "r", container_options=_SELF_CONTAINED)
         except (av.FFmpegError, OSError) as error:
             raise ValueError(f"{path} is not a readable audio file, or is truncated") from error
         with container:
