@@ -70,6 +70,7 @@ Anatomy anatomy_from(const py::kwargs& fields) {
   READ(tongue), READ(lips), READ(larynx), READ(grid), READ(wall), READ(upper_lip);
   READ(area_law), READ(section_scale), READ(nose_areas), READ(pulse), READ(output_filter);
   READ(scale), READ(f0_hz), READ(extended), READ(breathing);
+  READ(glottis_depth), READ(aspiration), READ(creak);
 #undef READ
   return body;
 }

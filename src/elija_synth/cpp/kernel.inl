@@ -93,6 +93,7 @@ inline void perform(const Anatomy& body, const Job* jobs, int count, int channel
   }
   for (int c = 0; c < channels; ++c) articulators.goal[c] = at[c];
   at[kBreath] = Floats{};
+  at[kPitch] -= body.creak * (1 - at[kSpread]);
 
   auto cue = cues.begin();
   for (int frame = 0; frame < frames; ++frame) {

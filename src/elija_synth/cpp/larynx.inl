@@ -6,6 +6,7 @@ struct Larynx {
   Floats lungs{}, swing{}, leak{};                 // these three glide through each frame
   Floats lungs_step, swing_step, leak_step;
   Floats phase_step, per_open_phase, closing, aspiration;
+  Floats inertance, last_flow{};                   // the inertance is per step
   float wander = 0;
 
   void adjust(const Anatomy& body, const Floats* at, int frame, Floats above, float noise) {
@@ -32,10 +33,11 @@ struct Larynx {
     leak_step = (size * (0.002f + 0.26f * spread) - leak) * (1.f / kStepsPerFrame);
     per_open_phase = 1 / (0.55f + 0.35f * softness);
     closing = 1 / (2.f + 20 * softness);  // the LF return phase, as a one-pole filter
-    aspiration = 0.015f + 0.035f * spread;
+    aspiration = 0.015f + body.aspiration * spread;
+    inertance = (kDensity * kStepRateHz * body.glottis_depth / (0.26f * body.scale)) * spread;
   }
 
-  // The flow u that solves  lungs - shut - impedance u = k u |u| / area^2.
+  // The flow u that solves  lungs - shut - impedance u - L du/dt = k u |u| / area^2.
   Floats flow(const Anatomy& body, Floats shut, Floats impedance) {
     phase += phase_step;
     phase = phase < 1 ? phase : phase - 1;
@@ -46,10 +48,11 @@ struct Larynx {
     lungs += lungs_step;
     swing += swing_step;
     leak += leak_step;
-    const Floats area = leak + swing * folds, load = impedance * area, drive = lungs - shut;
+    const Floats area = leak + swing * folds, load = (impedance + inertance) * area;
+    const Floats drive = lungs - shut + inertance * last_flow;
     const Floats flow =
         2 * drive * area / (load + root(load * load + (2 * 1.42f * kDensity) * magnitude(drive)));
     air_spent += flow;
-    return flow;
+    return last_flow = flow;
   }
 };

@@ -48,6 +48,9 @@ struct Anatomy {
   std::array<float, kTaps> output_filter;
   float scale;
   float f0_hz;
+  float glottis_depth;  // of the plug of air between spread folds, at adult size
+  float aspiration;     // the noise in the flow between spread folds, as a share of that flow
+  float creak;          // how far below its goal the pitch starts, if the folds are together
   bool extended;
   bool breathing;
 };

@@ -29,6 +29,9 @@ class Anatomy:
         output_filter: ArrayLike,
         scale: float,
         f0_hz: float,
+        glottis_depth: float,
+        aspiration: float,
+        creak: float,
         extended: bool,
         breathing: bool,
     ) -> None: ...

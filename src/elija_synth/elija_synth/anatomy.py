@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from elija_synth import _kernel
+from elija_synth.editions import EDITIONS
 from elija_synth.settings import SynthSettings
 
 Doubles = NDArray[np.float64]
@@ -28,6 +29,7 @@ def build_anatomy(settings: SynthSettings) -> _kernel.Anatomy:
     A parameter's range, from -1 to 1, is thus three standard deviations each way.
     """
     maeda = json.loads(files("elija_synth").joinpath("maeda.json").read_bytes())
+    edition = EDITIONS[settings.edition_in_use]
     per_cm = maeda["units"]["raw_units_per_cm"]
     lips, law = maeda["lips"], maeda["sagittal_to_area"]
     incisor = np.subtract(lips["upper_incisor_raw_xy"], maeda["units"]["grid_origin_raw_xy"])
@@ -46,6 +48,9 @@ def build_anatomy(settings: SynthSettings) -> _kernel.Anatomy:
         output_filter=_output_filter() * 0.006 / settings.scale**2,
         scale=settings.scale,
         f0_hz=settings.f0_hz,
+        glottis_depth=edition.glottis_depth_cm,
+        aspiration=edition.aspiration,
+        creak=edition.creak,
         extended=settings.extended,
         breathing=settings.breathing,
     )

@@ -14,14 +14,12 @@ from elija_core.motor import MotorPattern, MotorSpace, Utterance
 from elija_core.sound import Floats, Sound
 from elija_synth import _kernel
 from elija_synth.anatomy import SAMPLE_RATE_HZ, build_anatomy, pharynx_and_mouth_scale
+from elija_synth.editions import EDITIONS
 from elija_synth.formants import Response, response_of
 from elija_synth.gestures import gestural_score
 from elija_synth.parameters import check_patterns, motor_space
 from elija_synth.score import BODY_CHANNELS, TAIL_MS, Score, plain_score
 from elija_synth.settings import SynthSettings
-
-_MODEL = "maeda-1"
-"""Goes up whenever a pattern would sound different, since memories are tied to it."""
 
 _MAX_CHUNK = 128
 _UNWANTED = np.zeros((0, 0), np.float32)
@@ -61,8 +59,9 @@ class MaedaSynthesiser:
     def __init__(self, settings: SynthSettings) -> None:
         self._settings = settings
         self._body = build_anatomy(settings)
-        audible = settings.model_dump(exclude={"threads"})
-        identity = " ".join([_MODEL, *(f"{name}={value}" for name, value in audible.items())])
+        audible = settings.model_dump(exclude={"threads", "edition"})
+        model = f"maeda-{settings.edition_in_use}"
+        identity = " ".join([model, *(f"{name}={value}" for name, value in audible.items())])
         self._space = motor_space(identity, settings.extended)
 
     def motor_space(self) -> MotorSpace:
@@ -124,7 +123,7 @@ class MaedaSynthesiser:
 
     def _score(self, patterns: Sequence[MotorPattern]) -> Score:
         if self._settings.extended:
-            return gestural_score(patterns)
+            return gestural_score(patterns, EDITIONS[self._settings.edition])
         return plain_score(patterns, self._body)
 
     def _perform(self, patterns: Sequence[MotorPattern], held: bool) -> list[Utterance]:

@@ -14,7 +14,8 @@ no phoneme, but they do build in these facts of speech:
   start of an utterance. It does not after a voiceless fricative, as in "spin", or before another
   obstruent.
 - A stop is released before the next obstruent closes, and at the end of an utterance.
-- The glottis opens a little in a voiced fricative, and pitch is higher after a voiceless sound.
+- The glottis opens a little in a voiced fricative, and in a voiced stop that begins an utterance.
+  Pitch is higher after a voiceless sound, and starts low at a voiced onset.
 - The velum opens early before a nasal, and hurries beside an obstruent.
 """
 
@@ -24,6 +25,7 @@ import numpy as np
 
 from elija_core.motor import MotorPattern
 from elija_core.sound import Floats
+from elija_synth.editions import Edition
 from elija_synth.parameters import Parameter
 from elija_synth.score import (
     MAEDA,
@@ -75,7 +77,7 @@ class Activations:
         self.stop = self.obstructed & ~self.fricative
 
 
-def gestural_score(patterns: Sequence[MotorPattern]) -> Score:
+def gestural_score(patterns: Sequence[MotorPattern], edition: Edition) -> Score:
     """When each channel of the body sets off, towards what goal and how stiffly, for each pattern.
 
     The idea of a gestural score is Browman and Goldstein's (1992). `Score` has the dynamics.
@@ -84,7 +86,7 @@ def gestural_score(patterns: Sequence[MotorPattern]) -> Score:
     activations = Activations(score.targets)
     _move_body(score, activations)
     _move_closers(score, activations)
-    _move_larynx(score, activations)
+    _move_larynx(score, activations, edition)
     _move_velum(score, activations)
     return score
 
@@ -166,16 +168,17 @@ def _move_closers(score: Score, g: Activations) -> None:
         score.move(channel, goal, 200 * (closer > 0), lead)
 
 
-def _move_larynx(score: Score, g: Activations) -> None:
-    # A little spreading gives a voiced fricative the flow that it needs.
-    spread = np.maximum(g.spread, 0.25 * g.fricative)
+def _move_larynx(score: Score, g: Activations, edition: Edition) -> None:
+    spread = np.maximum(g.spread, edition.fricative_spread * g.fricative)
+    spread = np.maximum(spread, edition.first_stop_spread * (score.is_first & g.stop))
     spread = np.where(score.is_tail & g.stop, np.maximum(spread, 0.3), spread)
     opening = spread > score.before(spread)
     aspirated = score.before(_early_release(score, g)) > 0
     lead = np.where(opening, 22, np.where(aspirated, 10, 28))
     score.move(Channel.SPREAD, spread, 90, lead)
     # An open jaw lets out more sound, and the voice eases off to match.
-    loudness = loudness_of(score.targets) * (1 + 0.35 * np.minimum(score.positions[:, 0], 0))
+    easing = 1 + 0.35 * np.minimum(score.positions[:, 0], 0)
+    loudness = loudness_of(score.targets, edition) * easing
     score.move(Channel.LOUDNESS, loudness, score.betas, 30)
     # Spreading stiffens the folds, so the voice comes back on a higher pitch.
     pitch = score.targets[:, Parameter.PITCH] + 0.25 * g.spread

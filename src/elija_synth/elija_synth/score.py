@@ -18,6 +18,7 @@ from numpy.typing import ArrayLike, NDArray
 from elija_core.motor import MotorPattern
 from elija_core.sound import Floats
 from elija_synth import _kernel
+from elija_synth.editions import EDITIONS, Edition
 from elija_synth.parameters import Parameter
 
 TAIL_MS = 80
@@ -144,9 +145,10 @@ def spread_of(targets: Floats) -> Floats:
     return ramp(targets[:, Parameter.VOICING], -0.1, -0.4)
 
 
-def loudness_of(targets: Floats) -> Floats:
-    """The swing of the folds (rows,), as a share of the widest: 0.8 + 0.2 voicing."""
-    return 0.8 + 0.2 * targets[:, Parameter.VOICING]
+def loudness_of(targets: Floats, edition: Edition) -> Floats:
+    """The swing of the folds (rows,): 0.9 + dynamics (voicing - 0.5), but at least 0.6."""
+    swing = 0.9 - edition.dynamics / 2 + edition.dynamics * targets[:, Parameter.VOICING]
+    return np.maximum(swing, 0.6)
 
 
 def plain_score(patterns: Sequence[MotorPattern], body: _kernel.Anatomy) -> Score:
@@ -160,7 +162,7 @@ def plain_score(patterns: Sequence[MotorPattern], body: _kernel.Anatomy) -> Scor
     score.move(MAEDA, targets[:, MAEDA], betas)
     score.move(slice(BODY_CHANNELS, BODY_CHANNELS + MAEDA.stop), targets[:, MAEDA], betas)
     score.move(Channel.SPREAD, spread_of(targets), score.betas)
-    score.move(Channel.LOUDNESS, loudness_of(targets), score.betas)
+    score.move(Channel.LOUDNESS, loudness_of(targets, EDITIONS[1]), score.betas)
     score.move(Channel.PITCH, targets[:, Parameter.PITCH], score.betas)
     score.move(Channel.VELUM, 1.5 * ramp(targets[:, Parameter.NASALITY], 0, 1), score.betas)
     score.move(Channel.SIBILANCE, 0.5, score.betas)

@@ -16,7 +16,14 @@ class SynthSettings(Settings):
     """Mid-range pitch. The pitch parameter spans half an octave each way. The papers use 400."""
     extended: bool = True
     """Adds five parameters for consonants, and coarticulation. Off, it has the papers' ten."""
+    edition: int = Field(2, ge=1, le=2)
+    """Of the extended tract. A run keeps the one it began with, so its words sound the same."""
     breathing: bool = False
     """Lung pressure falls as air is spent, and a long utterance runs out of breath."""
     threads: int = Field(2, ge=1, le=256)
     """How many cores a large batch may use. It never changes a sound."""
+
+    @property
+    def edition_in_use(self) -> int:
+        """The papers' tract has only the first."""
+        return self.edition if self.extended else 1

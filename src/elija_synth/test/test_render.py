@@ -20,6 +20,7 @@ from elija_core.motor import MotorPattern
 from elija_synth import _kernel, core
 from elija_synth.anatomy import build_anatomy
 from elija_synth.core import MaedaSynthesiser
+from elija_synth.editions import EDITIONS
 from elija_synth.gestures import gestural_score
 from elija_synth.settings import SynthSettings
 
@@ -196,7 +197,7 @@ def test_arm_makes_the_same_word(tmp_path, monkeypatch):
     monkeypatch.setattr(_kernel, "Anatomy", dict)
     *numbers, extended, breathing = build_anatomy(SynthSettings()).values()
     body = b"".join(np.asarray(each, np.float32).tobytes() for each in numbers)
-    score = gestural_score(WORDS[:1])
+    score = gestural_score(WORDS[:1], EDITIONS[2])
     sizes = np.array([*score.moves.shape, *score.frames], np.int32)
     job = body + bytes([extended, breathing, 0, 0]) + sizes.tobytes() + score.moves.tobytes()
     done = subprocess.run([emulator, program], input=job, stdout=subprocess.PIPE, check=True)
