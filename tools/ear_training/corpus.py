@@ -21,6 +21,8 @@ from elija_core.sound import Sound
 from tools.ear_training.resonators import Doubles
 from tools.ear_training.voices import Order, Take, Voice
 
+UNLABELLED = -100
+"""For a phone that the language lacks. PyTorch's loss passes over it."""
 _STEP_S = 0.005
 _PADDING_S = 0.04
 
@@ -57,7 +59,11 @@ def frame_labels(
 ) -> NDArray[np.int64]:
     """Which half of which phone sounds at each time. Edges and times are in one unit."""
     halves = np.interp(np.arange(2 * len(edges) - 1) / 2, np.arange(len(edges)), edges)
-    labels = (label(language.inventory.index(phone), half) for phone in phones for half in (0, 1))
+    labels = (
+        label(language.inventory.index(phone), half) if phone in language.inventory else UNLABELLED
+        for phone in phones
+        for half in (0, 1)
+    )
     return np.array([SILENCE, *labels, SILENCE])[np.searchsorted(halves, times)]
 
 
@@ -67,6 +73,8 @@ def nonsense(voice: Voice, rng: np.random.Generator) -> Pronunciation:
         weights = np.array([1 if len(c) == 1 else 0.2 for c in known])
         return known[rng.choice(len(known), p=weights / weights.sum())]
 
+    if not voice.phones:
+        return Pronunciation(())
     language = voice.language
     vowels = [(p,) for p in language.inventory if p in VOWELS]
     if rng.random() < 0.05:
@@ -99,7 +107,7 @@ def clips_of(voice: Voice, rng: np.random.Generator) -> Iterator[Clip]:
     for order, speed, take in zip(orders, speeds, voice.speak(orders, rng), strict=True):
         if take is None:
             continue
-        phones = order.word.phones
+        phones = take.phones or order.word.phones
         samples, edges_s = _trimmed(take)
         if speed:
             yield _clip(samples, phones, edges_s, speed)
@@ -109,8 +117,8 @@ def clips_of(voice: Voice, rng: np.random.Generator) -> Iterator[Clip]:
         yield vocoder.word(rng)
         yield vocoder.word(rng)
         steady = [i for i, p in enumerate(phones) if p in VOWELS | FRICATIVES | NASALS]
-        held = rng.choice(steady)
-        if rng.random() < 0.6 and edges_s[held + 1] - edges_s[held] > 0.09:
+        held = rng.choice(steady or [0])
+        if steady and rng.random() < 0.6 and edges_s[held + 1] - edges_s[held] > 0.09:
             yield vocoder.held(held, rng)
 
 

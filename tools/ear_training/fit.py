@@ -19,7 +19,7 @@ from elija_caregiver.spectrum import LEVELS
 if TYPE_CHECKING:  # The model needs none of the voices' libraries.
     from tools.ear_training.batches import Batch
 
-WIDTH = 160
+WIDTH = 192
 
 
 class Heads(nn.Module):

@@ -33,6 +33,7 @@ _DIPHTHONGS = {
     "aʊ": ((900, 1600, 2800), (540, 1030, 2750)),
     "ɔɪ": ((570, 940, 2800), (460, 2250, 2950)),
 }
+_BROKEN_ASH = ((640, 2400, 3000), (850, 1850, 2850))
 _VOWEL_F2 = (900, 1350, 1950, 2750)
 _LOCI = {
     # F1; then F2 and F3 beside vowels with each of the F2s above.
@@ -139,15 +140,16 @@ def _vowel_line(
     for i, phone in enumerate(word.phones):
         if phone not in VOWELS:
             continue
-        weak = phone == "ʌ" and i not in word.stressed
-        ends = _DIPHTHONGS.get(phone) or [_VOWELS["ə" if weak else phone]] * 2
+        ends = _DIPHTHONGS.get(phone) or [_VOWELS[phone]] * 2
+        if phone == "æ" and rng.random() < 0.3:  # Many American accents break it.
+            ends = _BROKEN_ASH
         pair = np.array(ends) * rng.lognormal(0, (0.05, 0.04, 0.03))
         pair *= rng.lognormal(0, 0.015, (2, 3))
         if phone == "u" and rng.random() < 0.4:  # Many accents front it.
             pair[:, 1] *= rng.uniform(1, 1.4)
         if phone in ("eɪ", "oʊ") and rng.random() < 0.3:  # And many hold these steady.
             pair[:] = pair[0] * 0.5 + pair[1] * 0.5
-        if phone in ("ɪ", "ɛ", "ʊ", "ʌ"):  # Lax vowels drift to the centre.
+        if phone in ("ɪ", "ɛ", "ʊ", "ʌ", "ɑ", "ɔ"):  # These drift to the centre.
             pair[1] += rng.uniform(0, 0.4) * (_VOWELS["ə"] - pair[1])
         shares = rng.uniform((0.2, 0.65), (0.5, 0.9))
         times += list(edges[i] + shares * (edges[i + 1] - edges[i]))

@@ -14,15 +14,19 @@ import soundfile
 
 from elija_caregiver.espeak import Espeak, Manner
 from elija_caregiver.languages import ENGLISH, TRAINED, Language, table
-from elija_caregiver.mouth import espeak_names
+from elija_caregiver.mouth import espeak_names, trimmed
 from elija_caregiver.phones import FRICATIVES, STOPS, VOICELESS, VOWELS, Pronunciation, mismatch
 from elija_caregiver.piper import Piper
 from elija_caregiver.recogniser import PhoneRecogniser, with_silence
 from elija_core.sound import Sound
+from tools.ear_training.kokoros import english_name, kokoro_voice
 from tools.ear_training.resonators import STEP_S, sound_of
 from tools.ear_training.rules import tracks_of
 
 MAN, WOMAN = 0.85, 1.0
+_AMERICAN_KOKOROS = 13
+_LENGTHS = dict.fromkeys("ɪʊʏʌ", 0.82) | {"ɛ": 0.88, "æ": 1.15}
+"""Lax vowels are short, and /æ/ is long (Peterson and Lehiste, 1960)."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,8 @@ class Take:
 
     sound: Sound
     edges_s: Sequence[float]
+    phones: tuple[str, ...] = ()
+    """What was said, if it is not what was ordered."""
 
 
 Speak = Callable[[Sequence[Order], np.random.Generator], Iterator[Take | None]]
@@ -50,6 +56,7 @@ class Voice:
     name: str
     language: Language
     phones: frozenset[str]
+    """Those that it can be ordered to say. A recorded voice has none."""
     formants: float
     """As a multiple of a woman's."""
     sets_pitch: bool
@@ -64,8 +71,8 @@ def _read(path: Path) -> Sound:
 
 
 _ARPABET = table(
-    "i=iy ɪ=ih eɪ=ey ɛ=eh æ=ae ɑ=aa ɔ=ao oʊ=ow ʊ=uh u=uw ʌ=ah ɝ=er aɪ=ay aʊ=aw ɔɪ=oy p b t d k "
-    "ɡ=g f v s z ʃ=sh ʒ=zh m n l j=y tʃ=ch dʒ=jh θ=th ð=dh h=hh ŋ=ng ɹ=r w"
+    "i=iy ɪ=ih eɪ=ey ɛ=eh æ=ae ɑ=aa ɔ=ao oʊ=ow ʊ=uh u=uw ʌ=ah ə=ax ɝ=er aɪ=ay aʊ=aw ɔɪ=oy p b t d "
+    "k ɡ=g f v s z ʃ=sh ʒ=zh m n l j=y tʃ=ch dʒ=jh θ=th ð=dh h=hh ŋ=ng ɹ=r w"
 )
 
 
@@ -76,7 +83,7 @@ def _flite(name: str, orders: Sequence[Order], rng: np.random.Generator) -> Iter
             phones = " ".join(
                 _ARPABET[p] + str(int(i in order.word.stressed)) * (p in VOWELS)
                 for i, p in enumerate(order.word.phones)
-            ).replace("ah0", "ax0")
+            )
             command = [
                 "flite",
                 "-voice",
@@ -131,7 +138,7 @@ def _durations(order: Order, rng: np.random.Generator) -> Iterator[float]:
     phones = order.word.phones
     for i, phone in enumerate(phones):
         if phone in VOWELS:
-            seconds = 0.17 if i in order.word.stressed else 0.11
+            seconds = (0.17 if i in order.word.stressed else 0.11) * _LENGTHS.get(phone, 1)
         else:
             seconds = 0.105 if phone in FRICATIVES | STOPS else 0.075
         lengthening = 2.0 if len(phones) == 1 else 1.25 if i == len(phones) - 1 else 1.0
@@ -178,15 +185,31 @@ def _by_rule(
 def _piper(
     name: str, draft: PhoneRecogniser, orders: Sequence[Order], rng: np.random.Generator
 ) -> Iterator[Take | None]:
-    """Piper's own timings are too loose and it garbles some words, so a draft checks it."""
     piper = Piper(name)
     for order in orders:
         ending = rng.choice(list("..!,"))
         sound = piper.say(order.word, slowness=order.slowness, rng=rng, ending=ending)
-        phones = order.word.phones
-        padded = with_silence(sound)
-        plain = mismatch(draft.transcribe(padded).pronunciation.phones, phones) <= 0.55
-        yield Take(sound, draft.align(padded, phones)) if plain else None
+        yield _aligned(sound, order.word.phones, draft)
+
+
+def _kokoro(
+    number: int,
+    folder: Path | None,
+    draft: PhoneRecogniser,
+    orders: Sequence[Order],
+    rng: np.random.Generator,
+) -> Iterator[Take | None]:
+    kokoro = kokoro_voice(number, folder, rng)
+    for order in orders:
+        sound = trimmed(kokoro.say(order.word, ending=rng.choice(list("..!?"))), 0.004)
+        yield _aligned(sound, order.word.phones, draft)
+
+
+def _aligned(sound: Sound, phones: Sequence[str], draft: PhoneRecogniser) -> Take | None:
+    """A neural voice's timings are too loose and it garbles some words, so a draft checks it."""
+    padded = with_silence(sound)
+    plain = mismatch(draft.transcribe(padded).pronunciation.phones, phones) <= 0.55
+    return Take(sound, draft.align(padded, phones)) if plain else None
 
 
 _PLAIN = "b d ɡ=g f v s m n l j"
@@ -245,7 +268,8 @@ def rule_voices() -> Iterator[Voice]:
         )
 
 
-def neural_voices(draft: PhoneRecogniser) -> Iterator[Voice]:
+def neural_voices(draft: PhoneRecogniser, kokoro_voices: Path | None) -> Iterator[Voice]:
+    """Kokoro's voices come from that folder, or else from the hub."""
     english = frozenset(ENGLISH.phones)
     for name, formants, words, phones in (
         ("en_US-ljspeech-medium", WOMAN, 800, english),
@@ -253,3 +277,7 @@ def neural_voices(draft: PhoneRecogniser) -> Iterator[Voice]:
         ("en_GB-cori-high", WOMAN, 150, english - {"ɝ", "ɹ"}),
     ):
         yield Voice(name, ENGLISH, phones, formants, False, words, partial(_piper, name, draft))
+    for number in range(_AMERICAN_KOKOROS):
+        formants = WOMAN if english_name(number)[1] == "f" else MAN
+        speak = partial(_kokoro, number, kokoro_voices, draft)
+        yield Voice(f"kokoro-{number}", ENGLISH, english, formants, False, 70, speak)

@@ -11,29 +11,14 @@ import numpy as np
 
 from elija_caregiver.core import CaregiverSettings
 from elija_caregiver.espeak import Manner
-from elija_caregiver.kokoro import Kokoro, styles_of
 from elija_caregiver.languages import ENGLISH
 from elija_caregiver.mouth import Mouth, trimmed
 from elija_caregiver.phones import Pronunciation
 from elija_caregiver.piper import Piper
 from elija_core.sound import Sound
+from tools.ear_training.kokoros import kokoro_voice
 from tools.ear_training.voices import MAN, Order, Voice, rule_voices, timed_voices
 
-_AMERICAN = (
-    "af_alloy", "af_aoede", "af_bella", "af_heart", "af_jessica", "af_river", "af_sky", "am_adam",
-    "am_echo", "am_fenrir", "am_michael", "am_onyx", "am_santa",
-)  # fmt: skip
-_BRITISH = (
-    "bf_alice", "bf_emma", "bf_isabella", "bm_daniel", "bm_fable", "bm_george",
-)  # fmt: skip
-_FOREIGN = (
-    "ef_dora", "em_alex", "ff_siwis", "hf_alpha", "hf_beta", "hm_omega", "hm_psi", "if_sara",
-    "im_nicola", "jf_alpha", "jf_gongitsune", "jf_tebukuro", "jm_kumo", "pf_dora", "pm_alex",
-    "zf_xiaobei", "zf_xiaoyi", "zm_yunjian", "zm_yunxi", "zm_yunyang",
-)  # fmt: skip
-"""These only lend their timbre. Kokoro's other voices are left unheard, for testing."""
-_TIMBRE = slice(0, 128)
-"""The half of a style that Kokoro's decoder reads. The other sets the prosody."""
 _KOKOROS = 76
 _WORDS_OF_PIPER = {"en_US-ljspeech-medium": 1200, "en_US-john-medium": 1200, "en_GB-cori-high": 400}
 _WORDS_OF_OTHERS = {"rules": 2400, "espeak-men": 400, "espeak-women": 400}
@@ -99,16 +84,7 @@ def _piper(name: str, phrases: Phrases, rng: np.random.Generator) -> Iterator[So
 def _kokoro(
     number: int, folder: Path | None, phrases: Phrases, rng: np.random.Generator
 ) -> Iterator[Sound]:
-    """Each English voice as it is, and then blends of one with any other."""
-    english = _AMERICAN + _BRITISH
-    british = number % len(english) >= len(_AMERICAN)
-    names = [english[number % len(english)], rng.choice(english + _FOREIGN)]
-    styles, other = (styles_of(str(folder / f"{n}.bin") if folder else n) for n in names)
-    if number >= len(english):
-        part = _TIMBRE if names[1] in _FOREIGN else slice(None)
-        styles[:, part] += rng.uniform(0.4, 0.9) * (other - styles)[:, part]
-        british = british or names[1] in _BRITISH
-    voice = Kokoro(styles, british)
+    voice = kokoro_voice(number, folder, rng)
     for phrase in phrases:
         yield voice.say(*phrase, ending=_ending(rng))
 

@@ -8,7 +8,7 @@ from elija_caregiver.languages import table
 from elija_caregiver.phones import VOWELS, Pronunciation
 
 _STRONG = table("i=iː ɑ=ɑː ɔ=ɔː u=uː ɝ=ɜː")
-_WEAK = _STRONG | table("i ʌ=ə ɝ=ɚ")
+_WEAK = _STRONG | table("i ɝ=ɚ")
 _BRITISH = table("oʊ=əʊ ɚ=ə æ=a")
 _CENTRING = frozenset(("i", "ɪ", "eɪ", "ɛ", "ʊ", "u", "aɪ", "aʊ", "ɔɪ"))
 """In British English these glide to a schwa where an /r/ is dropped: "ear", "chair", "fire"."""

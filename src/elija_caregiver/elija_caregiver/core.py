@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -160,7 +161,7 @@ class SimulatedCaregiver:
             self._language.phones, key=lambda p: phone_distance(p, phones[position])
         )
         phones[position] = neighbours[rng.integers(1, 4)]
-        return Pronunciation(tuple(phones), word.stressed)
+        return replace(word, phones=tuple(phones))
 
     def _verdict(self, voice: Sound, wanted: Pronunciation, rng: np.random.Generator) -> Signal:
         """A try is good if mismatch(heard, wanted) <= 0.6 (1 - strictness)."""

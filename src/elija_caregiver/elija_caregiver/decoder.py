@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise, product
+from itertools import chain, pairwise, product
 
 import numpy as np
 
@@ -115,7 +115,10 @@ def syllable_loop(language: Language) -> Decoder:
     return Decoder(language, costs)
 
 
-def forced_aligner(language: Language, phones: Sequence[str]) -> Decoder:
-    """A decoder of just these phones, which so finds where they are."""
-    nodes = [_BEFORE, *((phone, str(i)) for i, phone in enumerate(phones)), _AFTER]
-    return Decoder(language, dict.fromkeys(pairwise(nodes), 0.0))
+def forced_aligner(language: Language, *words: Sequence[str]) -> Decoder:
+    """A decoder of just these words' phones, which so finds where they are. Words may pause."""
+    rows = [[(phone, f"{n}.{i}") for i, phone in enumerate(word)] for n, word in enumerate(words)]
+    costs = dict.fromkeys(pairwise([_BEFORE, *chain(*rows), _AFTER]), 0.0)
+    for n, (left, right) in enumerate(pairwise(rows)):
+        costs[left[-1], ("", str(n))], costs[("", str(n)), right[0]] = _PAUSE, 0.0
+    return Decoder(language, costs)

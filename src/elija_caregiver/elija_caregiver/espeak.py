@@ -44,9 +44,11 @@ class Espeak:
         """How `voice` reads each plain text, in IPA with spaces between the phonemes."""
         return list(self._ask("read", voice, list(texts)))
 
-    def say(self, phonemes: str, manner: Manner) -> tuple[Sound, list[tuple[str, int]]]:
+    def say(
+        self, phonemes: str, manner: Manner, rising: bool = False
+    ) -> tuple[Sound, list[tuple[str, int]]]:
         """Speak espeak-ng's phoneme names. Also gives each one's name and first sample."""
-        audio, starts = self._ask("say", phonemes, *manner)
+        audio, starts = self._ask("say", phonemes, rising, *manner)
         samples = (np.frombuffer(audio, np.int16) / 32768).astype(np.float32)
         return Sound(samples, self._rate_hz), starts
 

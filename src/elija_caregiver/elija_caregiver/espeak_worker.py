@@ -73,10 +73,10 @@ class Library:
         self._lib.espeak_SetVoiceByName(self._file(voice))
         return [self._ipa(text.encode()) for text in texts]
 
-    def say(self, phonemes: str, *manner: int) -> tuple[bytes, list[tuple[str, int]]]:
+    def say(self, phonemes: str, rising: bool, *manner: int) -> tuple[bytes, list[tuple[str, int]]]:
         for parameter, value in zip((RATE, PITCH, PITCH_RANGE), manner, strict=True):
             self._lib.espeak_SetParameter(parameter, value, 0)
-        text = f"[[{phonemes}]]".encode()
+        text = f"[[{phonemes}]]{'?' * rising}".encode()
         size = ctypes.c_size_t(len(text) + 1)
         self._lib.espeak_Synth(text, size, 0, 0, 0, UTF8 | PHONEME_INPUT, None, None)
         return b"".join(self._blocks), self._starts

@@ -67,6 +67,8 @@ class Language(Settings):
     """Each phone in IPA, with its name in espeak-ng."""
     unstressed: dict[Phone, EspeakName] = Field(default_factory=dict)
     """The names of the vowels that change without stress."""
+    in_coda: dict[Phone, EspeakName] = Field(default_factory=dict)
+    """The names of the consonants that change when no vowel follows."""
     allophones: dict[Phone, Cluster] = Field(default_factory=dict)
     """Other ways to write the language's own sounds, with the phones that they stand for."""
     substitutes: dict[Phone, Cluster] = Field(default_factory=dict)
@@ -143,6 +145,7 @@ class Language(Settings):
             yield "phones: there is no vowel"
         used = {
             "unstressed": [tuple(self.unstressed)],
+            "in_coda": [tuple(self.in_coda)],
             "allophones": self.allophones.values(),
             "substitutes": self.substitutes.values(),
             "heard_as": [tuple(self.heard_as)],

@@ -6,6 +6,8 @@ response rate is from data (Howard and Messum, 2014).
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from elija_caregiver.air import Acoustics
 from elija_caregiver.languages import Language
 from elija_caregiver.mouth import syllables
@@ -32,6 +34,5 @@ def last_two_syllables(word: Pronunciation, language: Language) -> Pronunciation
     """What is said back of a long babble. If they had no stress, the first of them takes it."""
     kept = sum(len(syllable.phones) for syllable in syllables(word, language)[-2:])
     start = len(word.phones) - kept
-    return Pronunciation.stressing(
-        word.phones[start:], {at - start for at in word.stressed if at >= start}
-    )
+    stressed = {at - start for at in word.stressed if at >= start}
+    return replace(Pronunciation.stressing(word.phones[start:], stressed), rising=word.rising)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import groupby, pairwise
 
 import numpy as np
@@ -14,6 +15,7 @@ from elija_caregiver.languages import Language, language_named
 from elija_caregiver.phones import FRICATIVES, NASALS, VOWELS, Pronunciation
 from elija_caregiver.piper import Piper
 from elija_caregiver.spelling import spoken_form
+from elija_core.entries import word_meant
 from elija_core.sound import Sound
 
 LONGEST_WORD = 40
@@ -43,7 +45,10 @@ class Mouth:
     def pronounce(
         self, entries: Sequence[str], ipa: Mapping[str, str] | None = None
     ) -> list[Pronunciation]:
-        """The pronunciation of each entry of a word list: its ``ipa``, or else its spelling's."""
+        """The pronunciation of each entry of a word list: its ``ipa``, or else its spelling's.
+
+        An entry that ends in a question mark rises.
+        """
         given = {entry: self._transcribed(entry, text) for entry, text in (ipa or {}).items()}
         spelt = [entry for entry in entries if entry not in given]
         words = given | dict(zip(spelt, self._read(spelt), strict=True))
@@ -52,7 +57,7 @@ class Mouth:
                 raise ValueError(f"the caregiver can't say {entry!r}: it has no speech sounds")
             if len(word.phones) > LONGEST_WORD:
                 raise ValueError(f"{entry[:40]!r} is too long: over {LONGEST_WORD} speech sounds")
-        return [words[entry] for entry in entries]
+        return [replace(words[each], rising=word_meant(each).endswith("?")) for each in entries]
 
     def say(self, word: Pronunciation, manner: Manner, rng: np.random.Generator) -> Sound:
         """The word, with no silence before or after it."""
@@ -65,16 +70,19 @@ class Mouth:
     def _utter(self, word: Pronunciation, manner: Manner, rng: np.random.Generator) -> Sound:
         held = not self._neural and len(word.phones) == 1 and word.phones[0] in _HELD
         if VOWELS.isdisjoint(word.phones) and not held:  # Alone, it would be a click or nothing.
-            word = Pronunciation((*word.phones, *self._language.alphabet.read("ə").phones))
+            word = replace(word, phones=(*word.phones, *self._language.alphabet.read("ə").phones))
         if self._neural:
             # Played a little faster or slower, it varies in pitch as well.
             speed = 1 + (manner.pitch - 50) / 400
+            ending = "?" if word.rising else "."
             if isinstance(self._neural, Piper):
-                sound = self._neural.say(word, slowness=speed * _PIPER_RATE / manner.rate, rng=rng)
+                slowness = speed * _PIPER_RATE / manner.rate
+                sound = self._neural.say(word, slowness=slowness, rng=rng, ending=ending)
             else:
-                sound = self._neural.say(word)
+                sound = self._neural.say(word, ending=ending)
             return trimmed(Sound(sound.samples, 50 * round(sound.rate_hz * speed / 50)), 0.01)
-        sound, starts = self._espeak.say("|".join(espeak_names(word, self._language)), manner)
+        names = "|".join(espeak_names(word, self._language))
+        sound, starts = self._espeak.say(names, manner, word.rising)
         # Some variants add an acoustic echo, which would sound like one more phone at the end.
         last = max(i for i, (name, _) in enumerate(starts) if not name.startswith("_"))
         fade = round(_FADE_S * sound.rate_hz)
@@ -124,7 +132,8 @@ def check_names(language: Language) -> None:
         return sum(not name.startswith("_") for name, _ in espeak.say(names, manner)[1])
 
     vowel = next(name for phone, name in language.phones.items() if phone in VOWELS)
-    for phone, name in (*language.phones.items(), *language.unstressed.items()):
+    tables = language.phones, language.unstressed, language.in_coda
+    for phone, name in (pair for table in tables for pair in table.items()):
         if count(f"{name}|{vowel}") <= count(name) or not count(name):
             raise ValueError(
                 f"espeak-ng's voice {language.voice} has no phoneme {name!r}, which is given for"
@@ -139,6 +148,9 @@ def espeak_names(word: Pronunciation, language: Language) -> Iterator[str]:
         yield from [f"{name}-"] if word.phones[0] in {"m", "n", "ŋ"} else [name] * 3
         return
     for i, phone in enumerate(word.phones):
+        if phone in language.in_coda and VOWELS.isdisjoint(word.phones[i + 1 : i + 2]):
+            yield language.in_coda[phone]
+            continue
         if i not in word.stressed:
             yield language.unstressed.get(phone, language.phones[phone])
             continue
@@ -158,7 +170,9 @@ def syllables(word: Pronunciation, language: Language) -> list[Pronunciation]:
     ]
     return [
         Pronunciation(
-            phones[start:end], frozenset(i - start for i in word.stressed if start <= i < end)
+            phones[start:end],
+            frozenset(i - start for i in word.stressed if start <= i < end),
+            word.rising and end == len(phones),
         )
         for start, end in pairwise([0, *cuts, len(phones)])
     ]

@@ -9,7 +9,7 @@ import numpy as np
 
 from elija_caregiver.languages import Language
 from elija_caregiver.output_layers import output_layer
-from elija_caregiver.spectrum import BANDS, HOP, RATE_HZ, band_powers, levels
+from elija_caregiver.spectrum import BANDS, HOP, RATE_HZ, band_powers, levels, warp_for
 from elija_core.sound import Floats, Sound
 
 WEIGHTS = Path(__file__).with_name("ear.npz")
@@ -23,8 +23,11 @@ _THRESHOLD = np.float32(10 ** (-75 / 10) / BANDS)
 
 
 class Network(Protocol):
-    def log_probabilities(self, sound: Sound) -> Floats:
-        """Log posteriors (frames, 1 + 2 * phones), in nats. Frame i is centred on i * FRAME_S."""
+    def log_probabilities(self, sound: Sound, pitch_hz: float = np.nan) -> Floats:
+        """Log posteriors (frames, 1 + 2 * phones), in nats. Frame i is centred on i * FRAME_S.
+
+        ``pitch_hz`` is the voice's median, if it is known, and may tell of the speaker's size.
+        """
         ...
 
 
@@ -33,7 +36,7 @@ class SmallNetwork:
 
     From features x (10 ms frames, 64), with * a convolution over time and a = ReLU(LayerNorm(.)):
 
-        h = W_0 * x                    5 taps, a stride of 2, and 160 channels
+        h = W_0 * x                    5 taps, a stride of 2, and 192 channels
         h = h + W_k * a(h)             for k = 1 to 5: 3 taps, dilated by 1, 2, 4, 1 and 3
         log p = log softmax(W a(h))    (20 ms frames, labels)
 
@@ -46,8 +49,8 @@ class SmallNetwork:
             self._layers: list[Floats] = [file[name].astype(np.float32) for name in names]
             self._layers.append(output_layer(language, file))
 
-    def log_probabilities(self, sound: Sound) -> Floats:
-        spectra = levels(band_powers(sound) + _THRESHOLD)
+    def log_probabilities(self, sound: Sound, pitch_hz: float = np.nan) -> Floats:
+        spectra = levels(band_powers(sound, warp_for(pitch_hz)) + _THRESHOLD)
         first, *blocks, last = self._layers
         state = affine(_neighbours(spectra, KERNEL, 1)[::STRIDE], first)
         for block, dilation in zip(blocks, DILATIONS, strict=True):

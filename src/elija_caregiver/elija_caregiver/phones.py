@@ -72,6 +72,8 @@ class Pronunciation:
 
     phones: tuple[str, ...]
     stressed: frozenset[int] = frozenset()
+    rising: bool = False
+    """Whether the pitch rises at the end, as in a question."""
 
     @classmethod
     def stressing(cls, phones: Sequence[str], stressed: Collection[int]) -> Pronunciation:
@@ -90,7 +92,8 @@ class Pronunciation:
         return cls.stressing(phones, stressed)
 
     def __str__(self) -> str:
-        return " ".join("ˈ" * (i in self.stressed) + p for i, p in enumerate(self.phones))
+        marked = ("ˈ" * (i in self.stressed) + p for i, p in enumerate(self.phones))
+        return " ".join(marked) + "↗" * self.rising
 
 
 @cache

@@ -13,8 +13,9 @@ from elija_caregiver.decoder import AlignedPhone, forced_aligner, syllable_loop
 from elija_caregiver.languages import ENGLISH, Language
 from elija_caregiver.network import FRAME_S, Network, SmallNetwork, log_softmax
 from elija_caregiver.phones import LONG, VOWELS, Pronunciation
+from elija_caregiver.pitch import median_hz, pitch_track, rises
 from elija_caregiver.wav2vec2 import MODEL, Wav2Vec2Network
-from elija_core.sound import Sound
+from elija_core.sound import Floats, Sound
 
 _PADDING_FRAMES = 3
 PADDING_S = _PADDING_FRAMES * FRAME_S
@@ -53,12 +54,13 @@ class PhoneRecogniser:
         self._decoder = syllable_loop(language)
 
     def transcribe(self, padded: Sound, rng: np.random.Generator | None = None) -> Transcription:
-        """The likeliest phones, and their stress.
+        """The likeliest phones, their stress, and whether the pitch rises at the end.
 
         With ``rng``, a bias b_p ~ N(0, 0.3^2) nats is added to the log posterior of each phone p in
         every frame. So a sound on the border of two phones is heard now as one, now as the other.
         """
-        scores = self._network.log_probabilities(padded)
+        track = pitch_track(padded, FRAME_S)
+        scores = self._network.log_probabilities(padded, median_hz(track))
         if rng is not None:
             scores[:, 1:] += rng.normal(0, _BIAS_SD, len(self._language.inventory)).repeat(2)
             scores = log_softmax(scores)
@@ -67,7 +69,8 @@ class PhoneRecogniser:
             return Transcription(Pronunciation(()), 0.0)
         phones = tuple(self._with_length(aligned))
         clarity = float(np.exp(np.log([each.probability + 1e-6 for each in aligned]).mean()))
-        return Transcription(Pronunciation(phones, self._stress(phones, aligned, padded)), clarity)
+        stressed = self._stress(phones, aligned, padded, track)
+        return Transcription(Pronunciation(phones, stressed, rises(track)), clarity)
 
     def align(self, padded: Sound, phones: Sequence[str]) -> list[float]:
         """When each of these phones starts, and the last one ends, in seconds after the padding."""
@@ -91,21 +94,23 @@ class PhoneRecogniser:
             yield each.phone + LONG * (long and each.phone + LONG in self._language.phones)
 
     def _stress(
-        self, phones: tuple[str, ...], aligned: Sequence[AlignedPhone], sound: Sound
+        self, phones: tuple[str, ...], aligned: Sequence[AlignedPhone], sound: Sound, track: Floats
     ) -> frozenset[int]:
         """The position of the stressed vowel: the one that always is, or else the most prominent.
 
-        A vowel's prominence is d P^0.3, for its duration d and mean power P: loudness grows as the
-        0.3 power of intensity (Stevens's law). That of the vowel which the language usually
-        stresses is multiplied by 1.6, which is our own choice.
+        A vowel's prominence is d P^0.3 F^2, for its duration d, mean power P and pitch F: loudness
+        grows as the 0.3 power of intensity (Stevens's law). That of the vowel which the language
+        usually stresses is multiplied by 1.2. That, and the power of F, are our own choices.
         """
         nuclei, usual = self._language.stressable(phones)
         if self._language.stress.startswith("always") or len(nuclei) < 2:
             return frozenset(nuclei[usual : usual + 1])
         frame = round(FRAME_S * sound.rate_hz)
         vowels = [sound.samples[frame * aligned[i].start : frame * aligned[i].end] for i in nuclei]
-        prominences = [len(vowel) * np.square(vowel).mean() ** 0.3 for vowel in vowels]
-        prominences[usual] *= 1.6
+        prominences = np.array([len(vowel) * np.square(vowel).mean() ** 0.3 for vowel in vowels])
+        pitches = np.array([median_hz(track[aligned[i].start : aligned[i].end]) for i in nuclei])
+        prominences *= np.nan_to_num(pitches / median_hz(track), nan=1) ** 2
+        prominences[usual] *= 1.2
         return frozenset([nuclei[int(np.argmax(prominences))]])
 
 

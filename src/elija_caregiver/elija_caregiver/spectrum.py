@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cache
+
 import numpy as np
 import soxr
 
@@ -16,9 +18,25 @@ _FFT = 512
 _MELS, _MEL_STEP = np.linspace(np.log1p(120 / 700), np.log1p(7800 / 700), BANDS, retstep=True)
 
 
-def _mel_filters() -> Floats:
-    """Triangles (FFT bins, BANDS), evenly spaced in ln(1 + f / 700 Hz) from 120 to 7,800 Hz."""
-    mels = np.log1p(np.fft.rfftfreq(_FFT, 1 / RATE_HZ) / 700)
+def warp_for(pitch_hz: float) -> float:
+    """The share of their frequency at which a voice's first formants are heard, by its pitch.
+
+    It falls from 1 at 230 Hz to 0.95 at 310 Hz, in steps of 0.01, and is 1 if the pitch is NaN. A
+    high voice is a child's, whose vowels would otherwise seem too open. That is vocal tract length
+    normalisation by pitch (Faria and Gelbart, 2005).
+    """
+    return round(float(np.interp(np.nan_to_num(pitch_hz), (230, 310), (1, 0.95))), 2)
+
+
+@cache
+def _mel_filters(warp: float) -> Floats:
+    """Triangles (FFT bins, BANDS), evenly spaced in ln(1 + f / 700 Hz) from 120 to 7,800 Hz.
+
+    f is the frequency times ``warp`` from 750 to 1,200 Hz, and times 1 below 400 or above 3,500.
+    """
+    hz = np.fft.rfftfreq(_FFT, 1 / RATE_HZ)
+    hz *= np.interp(hz, (400, 750, 1200, 3500), (1, warp, warp, 1))
+    mels = np.log1p(hz / 700)
     triangles = np.maximum(0, 1 - np.abs(mels[:, None] - _MELS) / _MEL_STEP)
     return np.asarray(triangles / np.square(_WINDOW).sum() / (_FFT / 2), np.float32)
 
@@ -37,11 +55,11 @@ def _smoothing() -> Floats:
     return np.hstack([0.85 * np.eye(BANDS) + 0.15 * wide, wide[:, :32:2]]).astype(np.float32)
 
 
-_FILTERS, _SMOOTHING = _mel_filters(), _smoothing()
+_SMOOTHING = _smoothing()
 LEVELS = _SMOOTHING.shape[1]
 
 
-def band_powers(sound: Sound) -> Floats:
+def band_powers(sound: Sound, warp: float = 1.0) -> Floats:
     """Power in mel bands (frames, BANDS), as a mean square against full scale.
 
     P[t, b] = sum_k M[k, b] |X[t, k]|^2, for the mel filters M and the 512-point FFT X of a 20 ms
@@ -50,7 +68,8 @@ def band_powers(sound: Sound) -> Floats:
     samples = soxr.resample(sound.samples, sound.rate_hz, RATE_HZ, "MQ")
     padded = np.pad(samples.astype(np.float32), len(_WINDOW) // 2)
     frames = np.lib.stride_tricks.sliding_window_view(padded, len(_WINDOW))[::HOP]
-    return np.asarray(np.abs(np.fft.rfft(frames * _WINDOW, _FFT)) ** 2 @ _FILTERS, np.float32)
+    powers = np.abs(np.fft.rfft(frames * _WINDOW, _FFT)) ** 2
+    return np.asarray(powers @ _mel_filters(warp), np.float32)
 
 
 def levels(powers: Floats) -> Floats:

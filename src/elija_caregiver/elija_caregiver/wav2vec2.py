@@ -69,5 +69,5 @@ class Wav2Vec2Network:
                 raise ValueError(f"{source!r} is not a copy of {MODEL}, which the ear is fitted to")
             self._last = output_layer(language, file)
 
-    def log_probabilities(self, sound: Sound) -> Floats:
+    def log_probabilities(self, sound: Sound, pitch_hz: float = np.nan) -> Floats:
         return log_softmax(affine(self._encoder.features(sound), self._last))

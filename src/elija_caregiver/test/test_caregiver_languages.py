@@ -151,7 +151,7 @@ class Script:
         self.labels = [0, *(label(*half) for half in halves), 0]
         self.width = 1 + 2 * len(language.inventory)
 
-    def log_probabilities(self, sound):
+    def log_probabilities(self, sound, pitch_hz):
         return 20 * (np.eye(self.width, dtype=np.float32)[self.labels] - 1)
 
 

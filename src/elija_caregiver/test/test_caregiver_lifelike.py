@@ -17,7 +17,7 @@ from elija_core.lesson import Cue, Signal, TurnKind, object_id_of
 from elija_core.sound import MICROPHONE_RATE_HZ as RATE
 from elija_core.sound import NO_SOUND, Sound
 
-BANANA, NANA = Mouth(ENGLISH, "f5").pronounce(["banana"])[0], ("n", "æ", "n", "ʌ")
+BANANA, NANA = Mouth(ENGLISH, "f5").pronounce(["banana"])[0], ("n", "æ", "n", "ə")
 
 
 def level_db(samples):

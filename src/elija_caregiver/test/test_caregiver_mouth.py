@@ -110,7 +110,7 @@ def test_a_voice_goes_by_the_name_that_espeak_lists(code, listed):
 
 def test_syllables_take_the_longest_onset():
     (word,) = mouth_of("en").pronounce(["umbrella"])
-    assert [str(part) for part in syllables(word, ENGLISH)] == ["ʌ m", "b ɹ ˈɛ", "l ʌ"]
+    assert [str(part) for part in syllables(word, ENGLISH)] == ["ʌ m", "b ɹ ˈɛ", "l ə"]
 
 
 def test_the_caregiver_can_pause_between_syllables():

@@ -16,7 +16,7 @@ from elija_core.lesson import Cue, Signal, TurnKind, object_id_of
 from elija_core.sound import MICROPHONE_RATE_HZ, NO_SOUND, Sound
 
 RANDOM = np.random.default_rng(0)
-WORDS = ("seesaw", "mash", "moon")
+WORDS = ("seesaw", "mash", "room")
 
 
 def caregiver(**changes):
@@ -61,7 +61,7 @@ def test_the_caregiver_shows_the_objects_in_order_and_then_finishes():
 
 
 def test_the_caregiver_never_says_a_word_the_same_way_twice(veteran):
-    takes = [veteran.turn(n, TurnKind.ASK, object_id=object_id_of("moon"))[1] for n in range(4)]
+    takes = [veteran.turn(n, TurnKind.ASK, object_id=object_id_of("room"))[1] for n in range(4)]
     assert len({len(take) for take in takes}) > 1
 
 
@@ -96,7 +96,7 @@ def test_the_caregiver_reformulates_what_was_heard_after_the_child_has_finished(
 def test_the_caregivers_reformulation_ignores_the_object_in_view(child):
     room = Microphone(caregiver(response_rate=1))
     answers = [
-        room.turn(3, TurnKind.BABBLE, child["moon"], object_id_of(word))[1] for word in WORDS[1:]
+        room.turn(3, TurnKind.BABBLE, child["room"], object_id_of(word))[1] for word in WORDS[1:]
     ]
     assert spoke(answers[0])
     np.testing.assert_array_equal(*answers)
@@ -118,7 +118,7 @@ def test_a_silent_word_leaves_only_the_rooms_noise(count):
 
 def test_the_caregiver_answers_at_the_response_rate(child):
     room = Microphone(caregiver(response_rate=0.5))
-    answers = [spoke(room.turn(n, TurnKind.BABBLE, child["moon"])[1]) for n in range(60)]
+    answers = [spoke(room.turn(n, TurnKind.BABBLE, child["room"])[1]) for n in range(60)]
     assert 20 <= sum(answers) <= 40
 
 

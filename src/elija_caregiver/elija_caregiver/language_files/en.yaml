@@ -6,10 +6,11 @@ voice: en-us
 phones: {
   i: "i:", ɪ: I, eɪ: eI, ɛ: E, æ: a, ɑ: "A:", ɔ: "O:", oʊ: oU, ʊ: U, u: "u:", ʌ: V, ɝ: "3:", aɪ: aI,
   aʊ: aU, ɔɪ: OI, p: p, b: b, t: t2, d: d, k: k, ɡ: g, f: f, v: v, s: s, z: z, ʃ: S, ʒ: Z, m: m,
-  n: n, l: l, j: j, tʃ: tS, dʒ: dZ, θ: T, ð: D, h: h, ŋ: N, ɹ: r, w: w,
+  n: n, l: l, j: j, tʃ: tS, dʒ: dZ, θ: T, ð: D, h: h, ŋ: N, ɹ: r, w: w, ə: "@",
 }
-unstressed: {i: i, ʌ: "@", ɝ: "3"}
-allophones: {ə: ʌ, ɐ: ʌ, ɚ: ɝ, ɜ: ɝ, ᵻ: ɪ, ɾ: t, ʔ: t, r: ɹ, n̩: ʌ n, l̩: ʌ l, ɫ: l}
+unstressed: {i: i, ɝ: "3"}
+in_coda: {ɹ: "r-"}
+allophones: {ɐ: ə, ɚ: ɝ, ɜ: ɝ, ᵻ: ɪ, ɾ: t, ʔ: t, r: ɹ, n̩: ə n, l̩: ə l, ɫ: l}
 substitutes: {o: ɔ, e: eɪ, a: æ, x: k, ɬ: l}
 onsets: [
   p, b, t, d, k, ɡ, f, v, θ, ð, s, z, ʃ, ʒ, h, tʃ, dʒ, m, n, l, ɹ, w, j, p l, b l, k l, ɡ l, f l,
@@ -22,10 +23,11 @@ codas: [
   b z, d z, ɡ z, v z, ɹ p, ɹ t, ɹ d, ɹ k, ɹ m, ɹ n, ɹ s, ɹ z, ɹ tʃ,
 ]
 stress: usually first
+never_stressed: [ə]
 letters: ßœ
 hyphens_between_words: '^[aou]h-|-[aou]h$|^[b-df-hj-np-tv-z]-\w{3}'
 # Everyday words and loan words that espeak-ng misreads.
-lexicon: {meow: miˈaʊ, onion: ˈʌnjʌn, onions: ˈʌnjʌnz, scissors: sˈɪzɝz}
+lexicon: {meow: miˈaʊ, onion: ˈʌnjən, onions: ˈʌnjənz, scissors: sˈɪzɝz}
 remarks: [
   really, goodness, well done, say that again, what was that, tell me some more,
   that was a funny noise, you are chatty today, I see, is that what you think,
