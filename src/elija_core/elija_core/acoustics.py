@@ -11,6 +11,7 @@ from dataclasses import dataclass, field, replace
 from enum import IntEnum
 
 import numpy as np
+from numpy.typing import NDArray
 
 from elija_core.sound import Floats, Ints, Sound
 
@@ -100,6 +101,8 @@ class AcousticModel:
     """The affine map from an utterance's statistics to a speaker embedding, or empty if none."""
     voice_variances: Floats = field(default_factory=_no_vector)
     """Between speakers, along each axis of a voiceprint. Within a speaker it is 1."""
+    prosody: Floats = field(default_factory=_no_matrix)
+    """(cues, accents): the map from the caregiver's prosody to Elija's, or empty if unlearnt."""
 
     @property
     def is_network(self) -> bool:
@@ -113,7 +116,10 @@ class AcousticModel:
 
     def only(self, units: Collection[int]) -> AcousticModel:
         """A copy with the HMMs of these units alone."""
-        kept = np.isin(self.units, list(units))
+        return self.where(np.isin(self.units, list(units)))
+
+    def where(self, kept: NDArray[np.bool_]) -> AcousticModel:
+        """A copy with only the HMMs that are marked in ``kept`` (hmms,)."""
         return replace(
             self,
             units=self.units[kept],
@@ -191,6 +197,10 @@ class Span:
     hmm: int
     start: int
     end: int
+    pitch: float = 0.0
+    """In semitones above the utterance's median, or 0 if it has no voice."""
+    level_db: float = 0.0
+    """Of its loudest frame, against the utterance's."""
 
 
 @dataclass(frozen=True)
@@ -202,3 +212,5 @@ class Decoding:
     frames: int
     """How many frames the sound has, each ``hop_s`` seconds after the last."""
     hop_s: float
+    rise: float = 0.0
+    """How many semitones the pitch goes up at the end of the sound; below 0 for a fall."""

@@ -10,7 +10,8 @@ from typing import Any
 
 Row = tuple[Any, ...]
 
-KEY_COLUMNS = {"actions": 1, "sounds": 1, "words": 1, "models": 1, "layers": 2, "speakers": 2}
+KEY_COLUMNS = dict.fromkeys(["actions", "sounds", "words", "models", "prosodies"], 1)
+KEY_COLUMNS |= {"layers": 2, "speakers": 2}
 """The tables that have checksums, and how many of each one's first columns are its key.
 
 They hold the sounds, the patterns and the models. The rest are open to a lesion study's SQL.

@@ -5,3 +5,8 @@ CREATE TABLE checksums (
   crc INTEGER,         -- NULL if the row is to be taken as it is
   PRIMARY KEY (name, key)
 ) WITHOUT ROWID;
+CREATE TABLE prosodies (
+  front_end TEXT PRIMARY KEY,
+  accents INTEGER NOT NULL,
+  weights BLOB NOT NULL  -- float32 (cues, accents)
+);

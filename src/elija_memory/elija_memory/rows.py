@@ -59,6 +59,11 @@ def rows_of(change: Change) -> Rows:
             for m in change.models
             for depth, each in enumerate(m.layers)
         ],
+        "prosodies": [
+            (model.front_end, model.prosody.shape[1], _floats(model.prosody))
+            for model in change.models
+            if model.prosody.size
+        ],
         "speakers": [_speaker_row(speaker) for speaker in change.speakers],
     }
     return {table: own for table, own in rows.items() if own}
@@ -67,6 +72,7 @@ def rows_of(change: Change) -> Rows:
 def store(database: sqlite3.Connection, rows: Rows) -> None:
     for front_end, *_ in rows.get("models", ()):
         database.execute("DELETE FROM layers WHERE front_end = ?", (front_end,))
+        database.execute("DELETE FROM prosodies WHERE front_end = ?", (front_end,))
     for table, own in rows.items():
         replacing = f"REPLACE INTO {table} VALUES ({', '.join('?' * len(own[0]))})"
         database.executemany(_STORING.get(table, replacing), own)
@@ -81,6 +87,7 @@ def erase(database: sqlite3.Connection, change: Change) -> None:
             (speaker.front_end, int(speaker.id)) for speaker in change.speakers
         ],
         "layers WHERE front_end = ?": front_ends,
+        "prosodies WHERE front_end = ?": front_ends,
         "models WHERE front_end = ?": front_ends,
         "units WHERE action = ?": [(int(unit.action),) for unit in change.units],
         "notes WHERE key = ?": [(note.key,) for note in change.notes],
@@ -100,7 +107,7 @@ def erase(database: sqlite3.Connection, change: Change) -> None:
 def recalled(database: sqlite3.Connection) -> Change:
     """Everything but the caregiver's audio."""
     rows = partial(checked, database)
-    layers = sorted(rows("layers"))
+    layers, prosodies = sorted(rows("layers")), list(rows("prosodies"))
     notes = database.execute("SELECT * FROM notes ORDER BY key")
     return Change(
         actions=tuple(_action(*row) for row in rows("actions")),
@@ -116,7 +123,7 @@ def recalled(database: sqlite3.Connection) -> Change:
         words=words(database),
         notes=tuple(Note(*row) for row in notes),
         units=tuple(Unit(*row) for row in database.execute("SELECT * FROM units")),
-        models=tuple(_model(layers, *row) for row in sorted(rows("models"))),
+        models=tuple(_model(layers, prosodies, *row) for row in sorted(rows("models"))),
         speakers=tuple(_speaker(*row) for row in sorted(rows("speakers"))),
     )
 
@@ -171,7 +178,9 @@ def _model_row(model: AcousticModel) -> tuple[Any, ...]:
     return (model.front_end, *whose, *map(_floats, rest), _floats(model.voice_variances))
 
 
-def _model(all_layers: Sequence[Row], front_end: str, *blobs: bytes) -> AcousticModel:
+def _model(
+    all_layers: Sequence[Row], prosodies: Sequence[Row], front_end: str, *blobs: bytes
+) -> AcousticModel:
     layers = tuple(
         Layer(np.frombuffer(offsets, "<i4"), _matrix(np.frombuffer(weights, "<f4"), outputs))
         for owner, _, offsets, outputs, weights in all_layers
@@ -183,7 +192,12 @@ def _model(all_layers: Sequence[Row], front_end: str, *blobs: bytes) -> Acoustic
     )
     hmms = units, positions, _matrix(means, len(silence)), confirmed, refuted
     voices = usual, _matrix(voiceprints, len(variances)), variances
-    return AcousticModel(front_end, layers, silence, *hmms, *voices)
+    prosody = [
+        _matrix(np.frombuffer(weights, "<f4"), accents)
+        for owner, accents, weights in prosodies
+        if owner == front_end
+    ]
+    return AcousticModel(front_end, layers, silence, *hmms, *voices, *prosody)
 
 
 def _speaker_row(speaker: Speaker) -> tuple[Any, ...]:

@@ -10,3 +10,4 @@ float32[] refuted  # How many did not.
 float32[] usual  # The mean observation of many speakers. Empty if it was fitted to one.
 Matrix voiceprints  # The affine map that tells speakers apart. Empty if it was fitted to one.
 float32[] voice_variances  # Between speakers, along each axis of a voiceprint.
+Matrix prosody  # (cues, accents): from the caregiver's prosody to Elija's. Empty if unlearnt.

@@ -28,7 +28,7 @@ from elija_ros.conversion import check_utf8, from_message, to_message
 from elija_ros.services import OWNERS, methods
 
 MATRICES = {"targets", "touch", "trajectory", "levels_db", "terms", "impressions"}
-MATRICES |= {"weights", "means", "voiceprints", "residuals", "distances", "biases"}
+MATRICES |= {"weights", "means", "voiceprints", "prosody", "residuals", "distances", "biases"}
 
 
 def values(hint, name=""):

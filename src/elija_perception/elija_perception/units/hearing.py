@@ -25,6 +25,7 @@ from elija_perception.units import network
 from elija_perception.units.adaptation import Adaptation
 from elija_perception.units.contrast import frame_errors
 from elija_perception.units.decoding import emission_costs, viterbi_decode
+from elija_perception.units.prosody import Contours, contours
 from elija_perception.units.speakers import most_likely_speaker, voiceprint
 from elija_perception.units.training import Observed, viterbi_train
 
@@ -46,6 +47,7 @@ class UnitHearing:
         self._adopted: AcousticModel | None = None
         self._cached_observations = lru_cache(_CACHED)(self._compute_observations)
         self._cached_features = lru_cache(_CACHED)(self._compute_features)
+        self._cached_contours = lru_cache(_CACHED)(self._compute_contours)
 
     def front_end(self) -> str:
         return self._identity
@@ -103,10 +105,10 @@ class UnitHearing:
         adaptation = Adaptation(model, speaker)
         features = self._features_of(sound, adaptation)
         emissions = emission_costs(features, adaptation.means(), model.silence)
-        return [
-            Decoding(*viterbi_decode(emissions, model.positions, search), len(features), hop_s)
-            for search in searches
-        ]
+        tune = self._cached_contours(*_key(sound), len(features))
+        paths = (viterbi_decode(emissions, model.positions, search) for search in searches)
+        rise = tune.rise
+        return [Decoding(tune.measured(s), cost, len(features), hop_s, rise) for s, cost in paths]
 
     def contrast(self, first: Sound, second: Sound, speaker: Speaker) -> Floats:
         adaptation = Adaptation(self._model, speaker)
@@ -148,6 +150,11 @@ class UnitHearing:
         if offset:
             observations = observations - np.frombuffer(offset, np.float32)
         return network.features(self._model.layers, observations)
+
+    def _compute_contours(self, samples: bytes, rate_hz: int, frames: int) -> Contours:
+        centres = np.arange(frames, dtype=np.float32) - PADDING_FRAMES + 0.5
+        sound = Sound(np.frombuffer(samples, np.float32), rate_hz)
+        return contours(sound, centres * self._front_end.analysis.hop_s)
 
     def _compute_observations(self, samples: bytes, rate_hz: int) -> Floats:
         sound = Sound(np.frombuffer(samples, np.float32), rate_hz)
