@@ -17,6 +17,8 @@ STAGES = {
     "babble": "elija_executive.stages.babble:Babble",
     "imitate": "elija_executive.stages.imitate:Imitate",
     "explore": "elija_executive.stages.explore:Explore",
+    "attune": "elija_executive.stages.attune:Attune",
+    "intone": "elija_executive.stages.intone:Intone",
     "adapt": "elija_executive.stages.adapt:Adapt",
     "practise": "elija_executive.stages.practise:Practise",
     "overlap": "elija_executive.stages.overlap:Overlap",

@@ -38,6 +38,8 @@ class PractiseSettings(StepSettings):
     """The most reformulations of one word that Elija seeks, before it asks for a verdict."""
     tries: int = Field(MOST_TRIES, ge=1, le=MOST_TRIES)
     """The most verdicts that it asks for."""
+    slowness: float = Field(1.0, ge=0.5, le=2)
+    """How many times as long as the caregiver it takes over a word, as a young child does."""
 
 
 class Practise(WordLesson[PractiseSettings]):
@@ -130,7 +132,8 @@ class Practise(WordLesson[PractiseSettings]):
 
     def _generator(self, word: Sound, speaker: Speaker) -> CandidateGenerator:
         priors = prior_costs(self._model, self._efforts, self.agent.units.values())
-        return CandidateGenerator(self.agent, self._model, priors, word, speaker)
+        slowness = self.settings.slowness
+        return CandidateGenerator(self.agent, self._model, priors, word, speaker, slowness)
 
     @cached_property
     def _inventory(self) -> Inventory:

@@ -2,23 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import cycle, islice
 from typing import Annotated, Any
 
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import Field
 
 from elija_core.acoustics import NUCLEUS
 from elija_core.memory import Action
 from elija_core.motor import MotorSpace, Role
 from elija_executive.step import Step
-from elija_executive.units.syllables import GLIDE, concatenate_units, postures_of
+from elija_executive.units.syllables import (
+    GLIDE,
+    ONSET,
+    concatenate_units,
+    is_diphthong,
+    owners_of,
+    postures_of,
+)
 
-_MEAN_DURATION_S = {NUCLEUS: 0.2, GLIDE: 0.085, "F": 0.135}
-_CLOSURE_S = 0.095
+_MEAN_DURATION_S = {NUCLEUS: 0.2, GLIDE: 0.085, ONSET: 0.01, "F": 0.135}
+_CLOSURE_S, _DIPHTHONG_S = 0.095, 0.25
 
 Form = Annotated[str, Field(pattern=r"^C*(VC*){1,4}$", max_length=10)]
+
+
+def all_but_pitch(unit: Action, space: MotorSpace) -> NDArray[np.bool_]:
+    """Which of the unit's parameters (parameters,) are perturbed and adjusted."""
+    return np.asarray(np.not_equal(space.roles, Role.PITCH))
 
 
 def babbles(
@@ -28,31 +41,39 @@ def babbles(
     space: MotorSpace,
     random: np.random.Generator,
     first_id: int = 0,
+    freedom: Callable[[Action, MotorSpace], NDArray[np.bool_]] = all_but_pitch,
 ) -> Iterator[Action]:
     """Endless babbles of each form in turn, numbered from ``first_id``. V is a nucleus.
 
     C is any other unit. Units are drawn without replacement, apart for the start, the middle and
-    the end of a babble. For each of them (our own):
+    the end of a babble. An onset, if there is one, comes before any first nucleus. For each unit
+    (our own):
 
-        posture = the unit's + perturbation_sd N(0, I)        but for pitch
+        posture = the unit's + perturbation_sd N(0, I)        where it has ``freedom``
         seconds = U(0.8, 1.2) times the mean for the unit's shape
     """
     nuclei = [unit for unit in units if unit.shape == NUCLEUS]
-    margins = [unit for unit in units if unit.shape != NUCLEUS] or nuclei
+    margins = [unit for unit in units if unit.shape not in (NUCLEUS, ONSET)] or nuclei
+    onsets = [unit for unit in units if unit.shape == ONSET][:1]
     decks = {
         "V": _shuffled_cycle(nuclei, random),
         **{end: _shuffled_cycle(margins, random) for end in "<C>"},
     }
-    free = np.not_equal(space.roles, Role.PITCH)
     for id_, form in enumerate(cycle(forms), first_id):
         slots = f"^{form}$".replace("^C", "<").replace("C$", ">").strip("^$")
-        row = [next(decks[slot]) for slot in slots]
-        perturbations = perturbation_sd * random.normal(size=(len(row), len(free))) * free
-        mean_s = [_MEAN_DURATION_S.get(unit.shape, _CLOSURE_S) for unit in row]
-        seconds = random.uniform(0.8, 1.2, len(row)) * mean_s
-        yield concatenate_units(
-            id_, row, postures_of(row) + perturbations.astype(np.float32), seconds, space
+        row = onsets * form.startswith("V") + [next(decks[slot]) for slot in slots]
+        postures, free = (
+            postures_of(row),
+            np.array([freedom(u, space) for u in row])[owners_of(row)],
         )
+        postures += (perturbation_sd * random.normal(size=postures.shape) * free).astype(np.float32)
+        seconds = random.uniform(0.8, 1.2, len(row)) * list(map(usual_seconds, row))
+        yield concatenate_units(id_, row, postures, seconds, space)
+
+
+def usual_seconds(unit: Action) -> float:
+    """How long a unit lasts in a babble, on average."""
+    return _DIPHTHONG_S if is_diphthong(unit) else _MEAN_DURATION_S.get(unit.shape, _CLOSURE_S)
 
 
 def still_to_say(step: Step[Any], drawn: Iterator[Action], count: int) -> list[Action]:

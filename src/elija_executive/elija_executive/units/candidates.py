@@ -17,9 +17,11 @@ from elija_core.acoustics import NUCLEUS, AcousticModel, Decoding, Search, Span,
 from elija_core.memory import Action
 from elija_core.sound import Floats, Sound
 from elija_executive.agent import Agent
-from elija_executive.units.syllables import GLIDE, concatenate_units, postures_of
+from elija_executive.units.prosody import accented, cues
+from elija_executive.units.syllables import GLIDE, ONSET, concatenate_units, postures_of
 
 _SECONDS = {NUCLEUS: (0.07, 0.32), GLIDE: (0.06, 0.22), "F": (0.09, 0.2), "N": (0.07, 0.16)}
+_SECONDS[ONSET] = (0.01, 0.01)
 _CLOSURE_SECONDS = (0.075, 0.12)
 _PERTURBATION_SD = 0.2
 # In the decoder's squared distances: the cost of each unit, and of each nat of its prior cost.
@@ -71,7 +73,8 @@ class Candidate:
 class CandidateGenerator:
     """Candidates for one hearing of a ``word``. ``first`` is its best decoding.
 
-    ``priors`` (hmms,) are prior costs in nats. Perception has adopted the ``model``.
+    ``priors`` (hmms,) are prior costs in nats. Perception has adopted the ``model``. Every unit
+    is held ``slowness`` times as long as its span suggests.
     """
 
     def __init__(
@@ -81,9 +84,12 @@ class CandidateGenerator:
         priors: NDArray[np.float64],
         word: Sound,
         speaker: Speaker,
+        slowness: float = 1.0,
     ) -> None:
+        self._slowness = slowness
         self._agent = agent
         self._units = model.units
+        self._prosody = model.prosody
         self._word = word
         self._speaker = speaker
         insertion = _NETWORK_INSERTION_PENALTY if model.is_network else _INSERTION_PENALTY
@@ -95,9 +101,14 @@ class CandidateGenerator:
     def action(self, candidate: Candidate) -> Action:
         """The candidate as an action with the next free id. Commit it before making another."""
         parts, agent = candidate.parts, self._agent
-        units, seconds = [part.unit for part in parts], [part.seconds for part in parts]
+        units, seconds = [part.unit for part in parts], np.array([part.seconds for part in parts])
         postures = np.concatenate([part.posture for part in parts])
-        return concatenate_units(agent.next_action, units, postures, seconds, agent.space)
+        seconds *= self._slowness
+        action = concatenate_units(agent.next_action, units, postures, seconds, agent.space)
+        nuclei = [part.span for part in parts if part.unit.shape == NUCLEUS]
+        if not (nuclei and self._prosody.size):
+            return action
+        return accented(action, units, cues(nuclei, self._best.rise) @ self._prosody, agent.space)
 
     def score(self, candidate: Candidate, reformulation: Sound) -> None:
         """Add a reformulation's error to the candidate. An empty one counts as 25 frames."""
