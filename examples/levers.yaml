@@ -1,8 +1,9 @@
-# The default course, with one of its methods taken away at a time.
+# The default course, with one of its methods changed at a time.
 seeds: 1
 vary:
-  without:
-    practice: {executive.course.words.echoes: 0}
-    adjustment: {executive.course.sounds.wander: 0}
-    pruning: {executive.course.sounds: {nuclei: [70, 70], margins: [150, 150]}}
-    small units: {preset: syllables.yaml}
+  change:
+    practice added: {executive.course.words.echoes: 26}
+    no adjustment: {executive.course.sounds.wander: 0}
+    no prosody: {executive.course.tunes: null}
+    postures as found: {executive.course.sounds.stage: explore}
+    whole syllables: {preset: syllables.yaml}

@@ -1,4 +1,4 @@
-# The default course, cut down to a few seconds: for trying out code, not for good words.
+# A course that is cut down to a few seconds: for trying out code, not for good words.
 extends: quick
 caregiver: {strictness: 0.3}
 executive:
@@ -9,4 +9,6 @@ executive:
     closures: {rounds: 1, voicing: [rest], options: {generations: 4, population: 64}}
     nasals: {options: {generations: 4, population: 64}}
     few_fricatives: null
-    sounds: {rounds: 2, babbles: 60, forms: [CV, CVCV], nuclei: [12, 8], margins: [12, 6]}
+    sounds: {stage: explore, rounds: 2, babbles: 60, forms: [CV, CVCV], nuclei: [12, 8], margins: [12, 6]}
+    tunes: null
+    words: {slowness: 1}

@@ -15,14 +15,18 @@ import numpy as np
 import pytest
 
 from elija import Infant, learn, read_sound
+from elija.graph.description import read_graph
 from elija.runs.folders import Folder
-from elija.sweeps.grid import Run
+from elija.runs.recipes import plan
+from elija.sweeps.grid import Run, grid_for
 from elija_core.pcm import to_pcm
 from elija_evaluation.contracts.peers import same
 from elija_memory.migrations import FORMAT_VERSION
 
 KEPT = {n: Folder(Path(__file__).with_name(f"format_{n}")) for n in range(1, FORMAT_VERSION + 1)}
 TABLES = ("actions", "turns", "associations", "words", "notes")
+FIRST_QUICK = "seed0-63b12c00d224"
+"""What 0.1.0 named the first run of a sweep of `quick`."""
 QUIETLY = {"in_process": True, "progress": lambda state: None}
 
 
@@ -143,3 +147,20 @@ def test_once_it_has_been_written_to_a_changed_pattern_is_noticed(run):
         database.execute("UPDATE actions SET value = value + 1 WHERE id = 3")
     with pytest.raises(OSError, match="row 3 of actions"):
         Infant(run)
+
+
+@pytest.mark.parametrize("version", [1])
+def test_a_run_of_the_first_release_resumes_with_its_preset_named(run, tmp_path):
+    (preset := tmp_path / "mine.yaml").write_text("extends: quick")
+    nodes, stored = read_graph(), Folder(run).read_recipe()
+    course = plan(nodes, str(preset), {}, None, stored).settings["executive"]["course"]
+    assert course["sounds"]["stage"] == "explore" and "tunes" not in course
+    assert plan(nodes, str(preset), {}, None, stored).settings["synth"]["edition"] == 1
+
+
+def test_a_sweep_of_the_first_release_keeps_its_course_and_tract(tmp_path):
+    (file := tmp_path / "sweep.yaml").write_text("preset: quick\nseeds: 2")
+    runs = tmp_path / "runs"
+    assert grid_for(file, runs).runs[0].recipe.settings["synth"]["edition"] == 2
+    (runs / FIRST_QUICK).mkdir(parents=True)
+    assert grid_for(file, runs).runs[0].name == FIRST_QUICK

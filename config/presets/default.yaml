@@ -2,6 +2,7 @@
 extends: discovery
 executive:
   course:
-    sounds: {stage: explore}
-    words: {stage: practise}
+    sounds: {stage: attune}
+    tunes: {stage: intone}
+    words: {stage: practise, echoes: 0, slowness: 1.15}
     naming: {stage: name}

@@ -2,6 +2,7 @@
 extends: discovery-quick
 executive:
   course:
-    sounds: {stage: explore, rounds: 4, babbles: 300, nuclei: [35, 16], margins: [75, 32]}
-    words: {stage: practise, echoes: 2}
+    sounds: {stage: attune, rounds: 7, babbles: 180, nuclei: [35, 18]}
+    tunes: {stage: intone, babbles: 120}
+    words: {stage: practise, echoes: 2, slowness: 1.15}
     naming: {stage: name}

@@ -12,6 +12,7 @@ from dataclasses import replace
 from itertools import chain, repeat
 from multiprocessing import get_context
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from tqdm import tqdm
 
@@ -24,6 +25,7 @@ from elija_core.acoustics import AcousticModel
 from elija_core.memory import Action, Change, Note, Unit
 from elija_executive.units.priors import effort
 from elija_memory.core import MemorySettings, SqliteMemory
+from elija_synth.settings import SynthSettings
 from tools.raising.babbling import babbled, replies, shares, units_to_try
 from tools.raising.caregivers import everyone, first_caregiver
 from tools.raising.corpus import Corpus
@@ -66,7 +68,22 @@ def main() -> None:
     rows = relabelled(first_model(corpus, _FIRST_STEPS), corpus.clean, babbles, efforts)
     corpus = Corpus(everything, rows, shapes)
     models = [own_model(corpus, args.steps), borrowed_model(corpus, _BORROWED_STEPS)]
-    write(Folder(args.out), [u for u in units if u.id in corpus.shapes], models, space.identity)
+    units = [unit for unit in units if unit.id in corpus.shapes]
+    write(Folder(args.out), units, intoned(units, models, space.identity), space.identity)
+
+
+def intoned(
+    units: Sequence[Action], models: Sequence[AcousticModel], synthesiser: str
+) -> list[AcousticModel]:
+    """The models, each with the prosody that the step `intone` learns through the first."""
+    with TemporaryDirectory() as work:
+        before, after = Path(work, "before"), Path(work, "after")
+        write(Folder(before), units, models, synthesiser)
+        preset = str(Path(__file__).with_name("intoning.yaml"))
+        learn(after, preset=preset, origin=before, seed=_SEED, in_process=True)
+        with Infant(after) as infant:
+            [prosody] = [model.prosody for model in infant.record.models if model.prosody.size]
+    return [replace(model, prosody=prosody) for model in models]
 
 
 def write(
@@ -75,6 +92,7 @@ def write(
     """A run's folder with no turns, and so with no one's audio."""
     folder.path.mkdir(parents=True)
     recipe = plan(read_graph(), RAISED, {}, None, None).model_copy(update={"words": []})
+    recipe.settings["synth"]["edition"] = SynthSettings().edition
     folder.recipe.write_text(recipe.model_dump_json(indent=2) + "\n")
     known = Change(
         actions=tuple(replace(unit, parts=(unit.id,)) for unit in units),

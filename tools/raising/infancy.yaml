@@ -5,6 +5,7 @@ first_words: 1
 caregiver: {response_rate: 1}
 executive:
   course:
-    sounds: {rounds: 10, babbles: 1200, nuclei: [70, 26], margins: [150, 70]}
+    sounds: {stage: explore, rounds: 10, babbles: 1200, nuclei: [70, 26], margins: [150, 70]}
+    tunes: null
     words: null
     naming: null

@@ -20,6 +20,8 @@ from elija_core.settings import Settings
 
 RAISED = "raised"
 """The Elija that ships, and the preset that starts from it."""
+FIRST_RELEASE = "0.1.0"
+"""Names the folder of the presets as they were then, for the runs and sweeps that used them."""
 
 
 def config_dir() -> Path:
@@ -33,13 +35,17 @@ def preset_names() -> list[str]:
     return sorted(path.stem for path in (config_dir() / "presets").glob("*.yaml"))
 
 
-def read_preset(name: str, nodes: Collection[str], within: Sequence[Path] = ()) -> dict[str, Any]:
+def read_preset(
+    name: str, nodes: Collection[str], within: Sequence[Path] = (), release: str = ""
+) -> dict[str, Any]:
     """A preset, or a YAML file, laid over the one that it extends.
 
     Its keys are nodes, and perhaps ``first_words``, how many of the default list to teach, and
-    ``from``, the Elija to start from.
+    ``from``, the Elija to start from. With a ``release``, presets are as that one had them.
     """
-    path = config_dir() / "presets" / f"{name}.yaml"
+    path = config_dir() / "presets" / release / f"{name}.yaml"
+    if not path.is_file():
+        path = config_dir() / "presets" / path.name
     if name not in preset_names():
         path = (within[-1].parent if within else Path()) / name
         if not path.suffix and not path.is_file():
@@ -62,7 +68,7 @@ def read_preset(name: str, nodes: Collection[str], within: Sequence[Path] = ()) 
             raise ValueError(f"{path}: {unknown('key', node, keys)}")
         elif not isinstance(values, dict | None):
             raise ValueError(f"{path}: under '{node}:' there should be indented 'key: value' lines")
-    base = read_preset(str(parent), nodes, [*within, path]) if parent else {}
+    base = read_preset(str(parent), nodes, [*within, path], release) if parent else {}
     return merged(base, beside(path.parent, {node: values or {} for node, values in own.items()}))
 
 

@@ -10,9 +10,15 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import filterfalse
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
-from pydantic import BaseModel, SerializerFunctionWrapHandler, ValidationError, model_serializer
+from pydantic import (
+    BaseModel,
+    SerializerFunctionWrapHandler,
+    ValidationError,
+    model_serializer,
+    model_validator,
+)
 
 from elija.files.languages import language_of
 from elija.files.word_lists import file_name
@@ -21,6 +27,8 @@ from elija_caregiver.languages import Language, language_named
 from elija_core.audio_files import recordings_in
 from elija_core.errors import first_invalid
 from elija_core.files import replace_file
+
+MAEDA = "elija_synth.core:MaedaSynthesiser"
 
 NodeSettings = dict[str, dict[str, Any]]
 """Each node's settings, by the node's name."""
@@ -46,6 +54,13 @@ class Recipe(BaseModel):
     """What the file held, if the language was given as one."""
     pronunciations: dict[str, str] = {}
     """The IPA that the word list gave, by entry."""
+
+    @model_validator(mode="after")
+    def _first_edition_if_unnamed(self) -> Self:
+        """A run from before the tract had editions keeps the first, so it sounds as it did."""
+        if self.cores.get("synth") == MAEDA and "synth" in self.settings:
+            self.settings["synth"].setdefault("edition", 1)
+        return self
 
     @model_serializer(mode="wrap")
     def _without_unused(self, dump: SerializerFunctionWrapHandler) -> Any:

@@ -8,7 +8,7 @@ from typing import Any
 from elija.settings import RAISED
 from elija_memory import shipped
 
-_FINDING_SOUNDS = {"discover", "cluster", "split", "recombine", "babble", "explore"}
+_FINDING_SOUNDS = {"discover", "cluster", "split", "recombine", "babble", "explore", "attune"}
 
 
 def folder_of(origin: str) -> Path:

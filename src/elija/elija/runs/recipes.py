@@ -12,8 +12,8 @@ from elija.files.word_lists import Entry, distinct, pronunciations, tidy
 from elija.graph.description import NodeSpec
 from elija.runs.approval import check_approved
 from elija.runs.folders import Folder, NodeSettings, Recipe
-from elija.runs.origins import without_finding_sounds
-from elija.settings import RAISED, merged, read_preset, unknown, validated
+from elija.runs.origins import folder_of, without_finding_sounds
+from elija.settings import FIRST_RELEASE, RAISED, merged, read_preset, unknown, validated
 from elija_caregiver.languages import Language
 from elija_core.memory import Change, Note
 
@@ -33,8 +33,12 @@ def plan(
     words: Sequence[str] | None,
     earlier: Recipe | None,
     origin: str | None = None,
+    release: str = "",
 ) -> Recipe:
-    """Lay the overrides over the preset or, if none is named, over the earlier run's settings."""
+    """Lay the overrides over the preset or, if none is named, over the earlier run's settings.
+
+    ``release`` is as in `read_preset`.
+    """
     cores = {name: node.core for name, node in nodes.items() if node.core}
     base: Mapping[str, Any]
     if earlier and not preset:
@@ -42,10 +46,12 @@ def plan(
         base = {n: own for n, own in earlier.settings.items() if earlier.cores[n] == cores.get(n)}
     else:
         preset = preset or (RAISED if origin else "default")
+        if earlier and "tunes" not in earlier.settings["executive"].get("course", {}):
+            release = FIRST_RELEASE  # Every later run of a preset that has changed has that step.
         below = {name: nodes[name].parameters for name in cores}
-        own = read_preset(preset, cores)
+        own = read_preset(preset, cores, (), release)
         if "course" not in own.get("executive", {}):
-            own = merged(read_preset("default", cores), own)
+            own = merged(read_preset("default", cores, (), release), own)
         base = merged(below, own)
     chosen = merged(base, overrides)
     count, presets_origin = chosen.pop("first_words", None), chosen.pop("from", None)
@@ -60,6 +66,10 @@ def plan(
         file = read_language(Path(name)).model_dump(mode="json", exclude_defaults=True)
         chosen = merged(chosen, {"caregiver": {"language": file["code"]}})
     settings = _resolved(cores, chosen)
+    if earlier and "edition" not in overrides.get("synth", {}):
+        keep_edition(settings, earlier)
+    elif origin and not earlier:
+        keep_edition(settings, Folder(folder_of(origin)).read_recipe())
     if origin:
         settings["executive"]["course"] = without_finding_sounds(settings["executive"]["course"])
     language = settings["caregiver"].get("language", "en")
@@ -80,6 +90,13 @@ def plan(
     entries = tidy([*old, *new])
     recipe.words, recipe.pronunciations = list(map(str, entries)), pronunciations(entries)
     return recipe
+
+
+def keep_edition(settings: NodeSettings, source: Recipe) -> None:
+    """Go back to the edition of the tract that the source's patterns were learnt on."""
+    own, theirs = settings["synth"], source.settings["synth"]
+    if "edition" in own and "edition" in theirs:
+        own["edition"] = min(own["edition"], theirs["edition"])
 
 
 def choices(language: str | None, voice: str | None, seed: int | None) -> NodeSettings:

@@ -7,7 +7,7 @@ from pathlib import Path
 from elija.infant import Infant
 from elija.runs.folders import Recipe
 from elija.runs.origins import folder_of
-from elija.runs.recipes import differences
+from elija.runs.recipes import differences, keep_edition
 from elija_core.memory import Change
 from elija_executive.repertoire import found_alone, known_of_sounds
 
@@ -21,8 +21,9 @@ def inheriting(recipe: Recipe, source: Path) -> Recipe:
             steps, _ = found_alone(other.record)
         except ValueError as error:
             raise ValueError(f"{source}: {error}") from error
-    _check_same_voice(other.recipe, recipe, f"the repertoire in {source}")
     heir = recipe.model_copy(update={"repertoire": str(source.resolve())}, deep=True)
+    keep_edition(heir.settings, other.recipe)
+    _check_same_voice(other.recipe, heir, f"the repertoire in {source}")
     course = heir.settings["executive"]["course"]
     for step in steps:
         if step not in course:

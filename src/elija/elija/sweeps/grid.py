@@ -7,6 +7,7 @@ import itertools
 import json
 import math
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -19,7 +20,7 @@ from elija.graph.description import read_graph
 from elija.runs.folders import NodeSettings, Recipe
 from elija.runs.recipes import choices, plan
 from elija.runs.repertoires import inheriting, sounds_for
-from elija.settings import RAISED, merged, nested, preset_names, unknown
+from elija.settings import FIRST_RELEASE, RAISED, merged, nested, preset_names, unknown
 from elija.sweeps.caregivers import differing_caregivers
 
 MAX_RUNS = 10_000
@@ -43,8 +44,12 @@ class Run:
         """Its folder's name. It follows from the recipe, so an edited sweep never mixes runs."""
         recipe = self.recipe.model_dump(exclude={"preset"})
         # What is newer than format 1 counts only when it is used, so older sweeps keep their runs.
-        for holder, key in (recipe, "origin"), (recipe["settings"]["caregiver"], "lifelike"):
-            if not holder.get(key):
+        settings = recipe["settings"]
+        newer = [(recipe, "origin", None), (settings["caregiver"], "lifelike", False)]
+        newer += [(settings["synth"], "edition", 1)]
+        steps = settings["executive"].get("course", {}).values()
+        for holder, key, unused in newer + [(step, "slowness", 1) for step in steps if step]:
+            if holder.get(key) == unused:
                 holder.pop(key, None)
         content = json.dumps(recipe)
         return f"seed{self.seed}-{hashlib.sha256(content.encode()).hexdigest()[:12]}"
@@ -57,16 +62,27 @@ class Grid:
     judge: bool
 
 
-def read_grid(path: Path) -> Grid:
-    """Every combination of the file's factors, once for each seed."""
+def grid_for(path: Path, runs: Path) -> Grid:
+    """The file's grid; or the one that it meant in 0.1.0, if only runs of that are in ``runs``."""
+    grid = read_grid(path)
+    if runs.is_dir() and not any((runs / run.name).exists() for run in grid.runs):
+        with suppress(ValueError):  # The file uses what 0.1.0 lacked.
+            first = read_grid(path, FIRST_RELEASE)
+            if any((runs / run.name).exists() for run in first.runs):
+                return first
+    return grid
+
+
+def read_grid(path: Path, release: str = "") -> Grid:
+    """Every combination of the file's factors, once for each seed, with that release's presets."""
     document = read_yaml(path)
     try:
-        return _grid(document, path.parent)
+        return _grid(document, path.parent, release)
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from error
 
 
-def _grid(document: dict[str, Any], folder: Path) -> Grid:
+def _grid(document: dict[str, Any], folder: Path, release: str) -> Grid:
     design = {key: document.pop(key, usual) for key, usual in _DESIGN.items()}
     if not isinstance(design["judge"], bool):
         raise ValueError(f"judge is {design['judge']!r}, and should be true or false")
@@ -81,7 +97,8 @@ def _grid(document: dict[str, Any], folder: Path) -> Grid:
     if (size := len(seeds) * math.prod(map(len, factors.values()))) > MAX_RUNS:
         raise ValueError(f"the grid has {size:,} runs, and the limit is {MAX_RUNS:,}")
     _check_apart(factors)
-    return Grid(list(factors), list(_runs(document, factors, seeds, folder)), design["judge"])
+    runs = list(_runs(document, factors, seeds, folder, release))
+    return Grid(list(factors), runs, design["judge"])
 
 
 def _unquoted(value: object) -> Any:
@@ -151,7 +168,11 @@ def _nested(options: Options) -> Options:
 
 
 def _runs(
-    common: Options, factors: Mapping[str, Mapping[str, Options]], seeds: list[int], folder: Path
+    common: Options,
+    factors: Mapping[str, Mapping[str, Options]],
+    seeds: list[int],
+    folder: Path,
+    release: str,
 ) -> Iterator[Run]:
     graph, word_list = cache(read_graph), cache(read_words)
     for labels in itertools.product(*factors.values()):
@@ -169,7 +190,9 @@ def _runs(
         settings = _settings(options, list(nodes))
         settings = beside(folder, settings)
         entries = word_list(folder / words) if words else None
-        first = plan(nodes, preset, settings, entries, None, origin)
+        first = plan(nodes, preset, settings, entries, None, origin, release)
+        if release and "edition" in first.settings["synth"]:
+            first.settings["synth"]["edition"] = 1
         if first.origin:
             sounds_for(first)
         if repertoire:

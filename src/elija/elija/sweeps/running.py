@@ -14,7 +14,7 @@ from elija.extras import require
 from elija.learning import check_cores
 from elija.own_files import check_free, is_own_plot
 from elija.runs.folders import Folder, Recipe
-from elija.sweeps.grid import Grid, Run, read_grid
+from elija.sweeps.grid import Grid, Run, grid_for
 from elija.sweeps.infants import MEASURES, Measures, measured
 from elija.sweeps.tables import (
     STATISTICS,
@@ -75,10 +75,10 @@ def sweep(
     if workers is not None and (workers < 1 or scheduler):
         raise ValueError("--workers sizes the local cluster: give 1 or more, and no --scheduler")
     require("sweep")
-    grid = read_grid(Path(file))
+    path = Path(out or Path("runs", Path(file).stem))
+    grid = grid_for(Path(file), path / "runs")
     for factor in {*grid.factors} & {*STATISTICS, *MEASURES, *_MANNER, "seed", "folder"}:
         raise ValueError(f"{file}: {factor!r} is a column of the tables; rename that factor")
-    path = Path(out or Path("runs", Path(file).stem))
     folders = [Folder((path / "runs" / run.name).resolve()) for run in grid.runs]
     _check_outputs_free(path)
     recipes = {folder: run.recipe for folder, run in zip(folders, grid.runs, strict=True)}
