@@ -17,7 +17,7 @@ TROCHEES = ["mummy", "water", "doggy", "teddy", "kitten", "bunny"]
 IAMBS = ["today", "again", "machine", "guitar", "begin", "cartoon"]
 BRIEF = {
     "sounds": {"stage": "attune", "rounds": 4, "babbles": 25},
-    "tunes": {"stage": "intone", "babbles": 30},
+    "tunes": {"stage": "intone", "babbles": 150},
 }
 
 

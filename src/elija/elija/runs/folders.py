@@ -28,7 +28,8 @@ from elija_core.audio_files import recordings_in
 from elija_core.errors import first_invalid
 from elija_core.files import replace_file
 
-MAEDA = "elija_synth.core:MaedaSynthesiser"
+_OF_MAEDA = {"scale", "growth", "f0_hz", "extended", "breathing"}
+"""Settings that mark Elija's own synthesiser, or a subclass of it."""
 
 NodeSettings = dict[str, dict[str, Any]]
 """Each node's settings, by the node's name."""
@@ -58,7 +59,7 @@ class Recipe(BaseModel):
     @model_validator(mode="after")
     def _first_edition_if_unnamed(self) -> Self:
         """A run from before the tract had editions keeps the first, so it sounds as it did."""
-        if self.cores.get("synth") == MAEDA and "synth" in self.settings:
+        if self.settings.get("synth", {}).keys() >= _OF_MAEDA:
             self.settings["synth"].setdefault("edition", 1)
         return self
 

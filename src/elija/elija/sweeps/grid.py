@@ -45,10 +45,13 @@ class Run:
         recipe = self.recipe.model_dump(exclude={"preset"})
         # What is newer than format 1 counts only when it is used, so older sweeps keep their runs.
         settings = recipe["settings"]
-        newer = [(recipe, "origin", None), (settings["caregiver"], "lifelike", False)]
-        newer += [(settings["synth"], "edition", 1)]
         steps = settings["executive"].get("course", {}).values()
-        for holder, key, unused in newer + [(step, "slowness", 1) for step in steps if step]:
+        for holder, key, unused in (
+            (recipe, "origin", None),
+            (settings["caregiver"], "lifelike", False),
+            (settings["synth"], "edition", 1),
+            *((step, "slowness", 1) for step in steps if step),
+        ):
             if holder.get(key) == unused:
                 holder.pop(key, None)
         content = json.dumps(recipe)

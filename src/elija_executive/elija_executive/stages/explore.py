@@ -73,7 +73,7 @@ class Explore(Step[S]):
         others = [action for action in found if action.shape != NUCLEUS]
         if not (adopted or opens):
             raise ValueError(f"the step {self.name!r} needs vowels, and none has been discovered")
-        chosen = most_distinct(opens, self.settings.nuclei[0]) + self.first_margins(opens, others)
+        chosen = _most_distinct(opens, self.settings.nuclei[0]) + self.first_margins(opens, others)
         ids = enumerate(chosen, self.agent.next_action)
         units = [replace(action, id=id_, parts=(action.id,)) for id_, action in ids]
         self.commit({"round": 0}, actions=units, units=[Unit(unit.id) for unit in units])
@@ -81,8 +81,8 @@ class Explore(Step[S]):
     def first_margins(self, opens: Sequence[Action], others: Sequence[Action]) -> list[Action]:
         """The margins to start with, from the open postures and the others that were found."""
         count = self.settings.margins[0]
-        glides = [replace(action, shape=GLIDE) for action in most_distinct(opens, count // 5)]
-        return glides + most_distinct(others, count - len(glides))
+        glides = [replace(action, shape=GLIDE) for action in _most_distinct(opens, count // 5)]
+        return glides + _most_distinct(others, count - len(glides))
 
     def additions(self, round_: int, kept: Sequence[Action]) -> list[Action]:
         """New units to try after this round, made of those ``kept``. They get their ids later."""
@@ -123,10 +123,8 @@ class Explore(Step[S]):
             for link, each in fresh
         ]
         models = [model] if round_ + 1 == self.settings.rounds else []
-        added = enumerate(
-            self.additions(round_, [u for u in units if u.kept]), self.agent.next_action
-        )
-        new = [replace(unit, id=id_) for id_, unit in added]
+        added = self.additions(round_, [unit for unit in units if unit.kept])
+        new = [replace(unit, id=id_) for id_, unit in enumerate(added, self.agent.next_action)]
         self.commit(
             {"round": round_ + 1},
             actions=[*units, *new],
@@ -182,7 +180,7 @@ class Explore(Step[S]):
         return adjusted
 
 
-def most_distinct(actions: Sequence[Action], count: int) -> list[Action]:
+def _most_distinct(actions: Sequence[Action], count: int) -> list[Action]:
     """At most ``count``, whose postures are as different as can be."""
     if len(actions) <= count:
         return list(actions)

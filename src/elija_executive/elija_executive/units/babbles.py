@@ -62,16 +62,14 @@ def babbles(
     for id_, form in enumerate(cycle(forms), first_id):
         slots = f"^{form}$".replace("^C", "<").replace("C$", ">").strip("^$")
         row = onsets * form.startswith("V") + [next(decks[slot]) for slot in slots]
-        postures, free = (
-            postures_of(row),
-            np.array([freedom(u, space) for u in row])[owners_of(row)],
-        )
+        postures = postures_of(row)
+        free = np.array([freedom(unit, space) for unit in row])[owners_of(row)]
         postures += (perturbation_sd * random.normal(size=postures.shape) * free).astype(np.float32)
-        seconds = random.uniform(0.8, 1.2, len(row)) * list(map(usual_seconds, row))
+        seconds = random.uniform(0.8, 1.2, len(row)) * list(map(_usual_seconds, row))
         yield concatenate_units(id_, row, postures, seconds, space)
 
 
-def usual_seconds(unit: Action) -> float:
+def _usual_seconds(unit: Action) -> float:
     """How long a unit lasts in a babble, on average."""
     return _DIPHTHONG_S if is_diphthong(unit) else _MEAN_DURATION_S.get(unit.shape, _CLOSURE_S)
 

@@ -35,7 +35,8 @@ def plainest(actions: Sequence[Action], agent: Agent) -> list[Action]:
         return []
     rest, postures = agent.space.rest, postures_of(actions)
     first = _sensed(postures, agent)
-    tolerances = np.where(first[:, 2, None] > _SHUT, _TOLERANCES_IF_SHUT, _TOLERANCES)
+    shut = first[:, _SENSED.index(Impression.CONTACT)] > _SHUT
+    tolerances = np.where(shut[:, None], _TOLERANCES_IF_SHUT, _TOLERANCES)
     articulators = agent.space.having(Role.ARTICULATOR)
     for articulator in articulators * _PASSES:
         trials = postures.copy()
@@ -46,7 +47,7 @@ def plainest(actions: Sequence[Action], agent: Agent) -> list[Action]:
     kinds: dict[tuple[str, tuple[int, ...]], Action] = {}
     for at in np.argsort(np.abs(postures - rest).sum(axis=1), kind="stable"):
         action, moved = actions[at], tuple(np.flatnonzero(postures[at] != rest).tolist())
-        leaks = action.shape != "F" and first[at, 2] <= _SHUT
+        leaks = action.shape != "F" and not shut[at]
         if not single[at] or (leaks and not set(moved) <= set(articulators)):
             continue
         pattern = replace(action.pattern, targets=postures[at, None])
