@@ -128,7 +128,7 @@ def test_a_run_starts_from_all_of_anothers_sounds_and_none_of_its_words(copied, 
 def test_a_preset_keeps_its_words_steps_and_loses_those_that_find_sounds(tmp_path):
     learn(tmp_path, ["bee"], origin="raised", preset="quick", **QUIETLY)
     course = json.loads((tmp_path / "run.json").read_text())["settings"]["executive"]["course"]
-    assert [name for name, step in course.items() if step] == ["words", "naming"]
+    assert [name for name, step in course.items() if step] == ["tunes", "words", "naming"]
 
 
 def test_through_another_front_end_it_learns_to_hear_from_her_answers(tmp_path):

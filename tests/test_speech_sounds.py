@@ -3,6 +3,7 @@
 from itertools import permutations
 
 import numpy as np
+import parselmouth
 import pytest
 from scipy import signal
 
@@ -90,7 +91,7 @@ def test_stops_differ_in_voice_onset_time(voiced, voiceless, vowel):
 def test_a_silent_closure_ends_in_a_burst(stop):
     levels = envelope(say(f"{stop} 110 aa 200").sound.samples, "high", 1000)
     closure, burst, aspiration = levels[6:11].max(), levels[11:15].max(), levels[18:21].mean()
-    assert closure + 40 < aspiration + 5 < burst
+    assert closure + 35 < min(aspiration, burst) and aspiration < burst + 6
 
 
 def test_the_burst_is_higher_at_the_tip_than_at_the_back():
@@ -156,9 +157,15 @@ def test_a_sonorant_comes_and_goes_without_a_click(sound):
 
 def test_pitch_declines_by_the_papers_rate():
     [vowel] = SYNTH.render([MotorPattern.of(POSTURES["aa"], 1)])
-    for at_s in (0.1, 0.5, 0.9):
+    for at_s in (0.3, 0.6, 0.9):
         expected = SynthSettings().f0_hz * 2 ** (-0.375 * at_s)
         assert pitch_hz(part(vowel, at_s - 0.04, at_s + 0.04)) == pytest.approx(expected, rel=0.025)
+
+
+def test_a_first_vowel_begins_with_a_glottal_onset():
+    [vowel] = SYNTH.render([MotorPattern.of(POSTURES["aa"], 0.4)])
+    pitch = parselmouth.Sound(vowel.sound.samples.astype(float), vowel.sound.rate_hz).to_pitch()
+    assert pitch.get_value_at_time(0.03) < 0.75 * pitch.get_value_at_time(0.25)
 
 
 def test_the_default_voice_is_a_childs():

@@ -133,12 +133,15 @@ def test_a_sweep_stays_on_loopback_outlives_a_worker_and_resumes(learnt, tiny, t
     with psutil.Popen(
         command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
     ) as process:
-        while not (logs := list(out.glob("runs/seed0-*/memory.sqlite-wal"))):
+        workers = []
+        while not workers:  # A worker opens the memory once to prepare it, and again to learn.
             assert process.poll() is None, process.stderr.read()
             time.sleep(0.02)
-        family = [process, *process.children()]
+            if logs := list(out.glob("runs/seed0-*/memory.sqlite-wal")):
+                family = [process, *process.children()]
+                workers = [p for p in family if str(logs[0]) in {f.path for f in p.open_files()}]
         sockets = [socket for each in family for socket in each.net_connections()]
-        [worker] = [p for p in family if str(logs[0]) in {file.path for file in p.open_files()}]
+        [worker] = workers
         worker.kill()
         printed, errors = process.communicate(timeout=300)
     assert process.returncode == 0 and "Traceback" not in errors, errors

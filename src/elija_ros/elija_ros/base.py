@@ -14,6 +14,8 @@ from contextlib import ExitStack, closing, contextmanager
 from typing import Any, NoReturn
 
 import rclpy
+from rclpy.clock import Clock
+from rclpy.clock_type import ClockType
 from rclpy.context import Context
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
@@ -96,8 +98,9 @@ class ElijaNode(Node):
         return self.loop.subscribe(topic.type, topic.name, callback, topic.qos)
 
     def every(self, period_s: float, job: Callable[[], object]) -> Any:
-        """A timer whose job runs in the main thread."""
-        return self.create_timer(period_s, lambda: self.loop.call_soon(job))
+        """A timer whose job runs in the main thread. It goes on while simulated time is paused."""
+        steady = Clock(clock_type=ClockType.STEADY_TIME)
+        return self.create_timer(period_s, lambda: self.loop.call_soon(job), clock=steady)
 
     def now_ns(self) -> int:
         return int(self.get_clock().now().nanoseconds)

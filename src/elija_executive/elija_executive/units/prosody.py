@@ -82,7 +82,7 @@ def accented(action: Action, units: Sequence[Action], accents: Floats, space: Mo
     held, late = np.isin(owners, nuclei), np.arange(len(rows)) > own[0]
     pitch += rise * (syllables == len(nuclei) - 1) * np.where(late, 0.7, -0.3)
     targets[:, space.having(Role.PITCH)] += pitch[:, None]
-    voice = np.ix_(np.flatnonzero(held), space.having(Role.VOICING))
+    voice = np.flatnonzero(held)[:, None], space.having(Role.VOICING)
     targets[voice] = np.maximum(targets[voice] + voicing[held, None], _LEAST_VOICING)
     seconds = seconds * np.exp(length * held)
     return replace(
