@@ -1,7 +1,8 @@
 """The acoustic model: how the caregiver's answer to each of Elija's units sounds.
 
-A unit is one motor target. Each has a left-to-right hidden Markov model (HMM) for each position in
-which it has been answered. Perception fits and uses these records, and the memory keeps them.
+A unit is one motor target, or two. Each has a left-to-right hidden Markov model (HMM) for each
+position in which it has been answered. Perception fits and uses these records, and the memory keeps
+them.
 """
 
 from __future__ import annotations

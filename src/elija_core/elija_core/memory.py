@@ -27,7 +27,7 @@ class Action:
     """
     pattern: MotorPattern
     parts: tuple[int, ...]
-    """For a combination, the id of the one-target action behind each target; otherwise empty."""
+    """For a combination, the ids of the actions that it is made of; otherwise empty."""
     value: float
     """The reward that it earned."""
     kept: bool
@@ -74,7 +74,7 @@ class Word:
 
 @dataclass(frozen=True)
 class Unit:
-    """A one-target action that babbles and words are made of, with the evidence of verdicts."""
+    """A brief action that babbles and words are made of, with the evidence of verdicts."""
 
     action: int
     confirmed: float = 0.0
