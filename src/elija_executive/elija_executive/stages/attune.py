@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -15,11 +15,11 @@ from elija_core.motor import MotorPattern, MotorSpace, Role
 from elija_core.reward import Attention, Impression
 from elija_executive.stages.explore import Count, Explore, ExploreSettings
 from elija_executive.units.babbles import Form
-from elija_executive.units.categories import distinct, scatters, strengths
-from elija_executive.units.priors import prior_costs
+from elija_executive.units.categories import distinct, scatters
+from elija_executive.units.priors import prior_costs, strengths
 from elija_executive.units.relaxation import plainest
 from elija_executive.units.selection import select_units
-from elija_executive.units.syllables import GLIDE, ONSET, diphthong, is_diphthong
+from elija_executive.units.syllables import GLIDE, ONSET, ONSET_S, diphthong, is_diphthong
 
 _THINNED_BY = 0.5
 _COMBINED_AT = (0.3, 0.6)
@@ -35,8 +35,6 @@ _FIRST_LEEWAY = 4.0
 
 
 class AttuneSettings(ExploreSettings):
-    rounds: int = Field(10, ge=1, le=100)
-    """After each, Elija retrains the unit HMMs, gives up some units and adjusts the rest."""
     babbles: int = Field(400, ge=1, le=20_000)
     """In each round."""
     forms: list[Form] = Field(["CVC", "CVCVC", "CV", "VCV", "CVC", "CVCV", "VC"], min_length=1)
@@ -62,7 +60,7 @@ class Attune(Explore[AttuneSettings]):
         return np.asarray(np.equal(space.roles, Role.ARTICULATOR) & is_open)
 
     def first_margins(self, opens: Sequence[Action], others: Sequence[Action]) -> list[Action]:
-        rest = MotorPattern.of(self.agent.space.rest, 0.01)
+        rest = MotorPattern.of(self.agent.space.rest, ONSET_S)
         onset = [replace(action, shape=ONSET, pattern=rest) for action in opens[:1]]
         return onset + plainest(others, self.agent)[: self.settings.margins[0]]
 
@@ -84,7 +82,8 @@ class Attune(Explore[AttuneSettings]):
         new = [replace(nuclei[at], shape=GLIDE, parts=(nuclei[at].id,)) for at in close]
         others = [nuclei[at] for at in by_loudness if at not in close]
         new += [diphthong(start, nuclei[end]) for end in ends for start in others]
-        return [unit for unit in new if unit.parts not in {each.parts for each in kept}]
+        known = {unit.parts for unit in kept}
+        return [unit for unit in new if unit.parts not in known]
 
     def pruned(self, fit: Fit, round_: int) -> tuple[set[int], AcousticModel]:
         """One HMM for each thing that the caregiver says back, and the units that have any.
@@ -112,16 +111,16 @@ class Attune(Explore[AttuneSettings]):
         barred = scatter > leeway * np.take(_MOST_SCATTER, kinds)
         least = np.take(_LEAST_STRENGTH, kinds) + _STRENGTH_FOR_EFFORT * ~nuclear * hard
         barred |= leeway * strength < least
-        barred |= ~np.isin(model.units, self._within_counts(fit, along))
+        barred |= ~np.isin(model.units, self._within_counts(fit, efforts, along))
         chosen = distinct(model, groups, np.where(barred, np.inf, costs + hard + moves))
         unheard = {unit.id for unit in self._inventory.kept()} - set(model.units.tolist())
         model = model.where(chosen | (shapes == ONSET))
         return {*model.units.tolist(), *unheard}, model
 
-    def _within_counts(self, fit: Fit, along: float) -> list[int]:
+    def _within_counts(self, fit: Fit, efforts: Mapping[int, float], along: float) -> list[int]:
         """As in `Explore`, but only a margin that was given up may be taken up again."""
         kept, (start, end) = self._inventory.kept(), self.settings.nuclei
-        priors = prior_costs(fit.model, self._inventory.efforts())
+        priors = prior_costs(fit.model, efforts)
         plain = [unit.id for unit in kept if unit.shape == NUCLEUS and not is_diphthong(unit)]
         count = round(start * (end / start) ** min(along / _THINNED_BY, 1))
         margins = [unit.id for unit in self._inventory.tried() if unit.shape != NUCLEUS]

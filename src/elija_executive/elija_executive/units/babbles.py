@@ -17,13 +17,14 @@ from elija_executive.step import Step
 from elija_executive.units.syllables import (
     GLIDE,
     ONSET,
+    ONSET_S,
     concatenate_units,
     is_diphthong,
     owners_of,
     postures_of,
 )
 
-_MEAN_DURATION_S = {NUCLEUS: 0.2, GLIDE: 0.085, ONSET: 0.01, "F": 0.135}
+_MEAN_DURATION_S = {NUCLEUS: 0.2, GLIDE: 0.085, ONSET: ONSET_S, "F": 0.135}
 _CLOSURE_S, _DIPHTHONG_S = 0.095, 0.25
 
 Form = Annotated[str, Field(pattern=r"^C*(VC*){1,4}$", max_length=10)]

@@ -18,10 +18,10 @@ from elija_core.memory import Action
 from elija_core.sound import Floats, Sound
 from elija_executive.agent import Agent
 from elija_executive.units.prosody import accented, cues
-from elija_executive.units.syllables import GLIDE, ONSET, concatenate_units, postures_of
+from elija_executive.units.syllables import GLIDE, ONSET, ONSET_S, concatenate_units, postures_of
 
 _SECONDS = {NUCLEUS: (0.07, 0.32), GLIDE: (0.06, 0.22), "F": (0.09, 0.2), "N": (0.07, 0.16)}
-_SECONDS |= {ONSET: (0.01, 0.01)}
+_SECONDS |= {ONSET: (ONSET_S, ONSET_S)}
 _CLOSURE_SECONDS = (0.075, 0.12)
 _PERTURBATION_SD = 0.2
 # In the decoder's squared distances: the cost of each unit, and of each nat of its prior cost.

@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 
 from elija_core.acoustics import STATES, AcousticModel, Fit, Position
 from elija_core.sound import Ints
-from elija_executive.evidence import posterior_mean
 
 Flags = NDArray[np.bool_]
 Doubles = NDArray[np.float64]
@@ -29,13 +28,6 @@ def scatters(fit: Fit) -> Doubles:
     counts = np.bincount(of_stretch)
     quartiles = own[np.lexsort((own, of_stretch))][counts.cumsum() - counts + counts // 4] + 1e-6
     return np.asarray(quartiles[columns] / np.median(quartiles[of_stretch]), float)
-
-
-def strengths(model: AcousticModel, groups: Ints) -> Doubles:
-    """For each HMM (hmms,), the strength of all the HMMs in its group together."""
-    rows = np.unique(groups, return_inverse=True)[1]
-    confirmed, refuted = (np.bincount(rows, each) for each in (model.confirmed, model.refuted))
-    return np.asarray(posterior_mean(confirmed, confirmed + refuted)[rows], float)
 
 
 def distinct(model: AcousticModel, groups: Ints, costs: Doubles) -> Flags:

@@ -16,6 +16,7 @@ GLIDE = "G"
 """The shape of an open posture that is passed through quickly, at the edge of a syllable."""
 ONSET = "O"
 """The shape of the unit that only starts the voice, in the posture of the unit that follows it."""
+ONSET_S = 0.01
 _BETA = 50.0
 _FIRST_PITCH, _LAST_PITCH = 0.3, -0.3
 _DIPHTHONG_S = (0.13, 0.09)

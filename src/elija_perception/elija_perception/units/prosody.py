@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -29,12 +29,10 @@ class Contours:
     def measured(self, spans: Sequence[Span]) -> tuple[Span, ...]:
         """The spans, each with the median pitch of its voiced frames and its greatest level."""
         return tuple(
-            Span(
-                span.hmm,
-                span.start,
-                span.end,
-                _median(self.semitones[span.start : span.end]),
-                float(self.level_db[span.start : span.end].max()),
+            replace(
+                span,
+                pitch=_median(self.semitones[span.start : span.end]),
+                level_db=float(self.level_db[span.start : span.end].max()),
             )
             for span in spans
         )
